@@ -1,0 +1,21 @@
+//! hipDNN test bundles: a template with a sweep of cases, or a single graph.
+
+mod check;
+mod expand;
+mod fit;
+mod layout;
+mod lineage;
+mod loose;
+mod model;
+mod neighbours;
+mod rules;
+mod scope;
+mod summary;
+
+use crate::lint::Family;
+
+pub static FAMILY: Family = Family {
+    title: "hipDNN bundles",
+    rules: || rules::ALL.iter().map(|check| check.rule).collect(),
+    check: check::run,
+};

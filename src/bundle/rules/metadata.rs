@@ -1,0 +1,137 @@
+use super::Check;
+use crate::bundle::model::metadata::{FLAGS, input_uid};
+use crate::bundle::model::{Cost, Test};
+use crate::document::{Member, Node};
+use crate::lint::{Finding, Level, Rule};
+use crate::wording::{quote, suggest};
+
+static RULE: Rule = Rule {
+    name: "metadata",
+    level: Level::Error,
+    summary: "A test's metadata is missing or invalid",
+    finds: "A case without `metadata`, and a graph with golden data but no `.meta.json`. In either \
+            kind: a missing or unknown `format_version`, an unknown `enforcement_level` or fill kind, \
+            an `inputs` key that is no UID, and a value of the wrong type, such as a `seed` in quotes.",
+    cost: "Older loaders drop the test while CI stays green, and newer ones fail it. A mistyped \
+           `seed` is silently ignored, so the test runs on other data than it says.",
+    remedy: "The least that a test needs is `{\"format_version\": 1}`.",
+};
+
+pub static CHECK: Check = Check { test, ..Check::of(&RULE) };
+
+const LEVELS: [&str; 3] = ["applicability", "buildable", "full"];
+const FILL_KINDS: [&str; 5] = ["free", "fixed", "values", "structured", "derived"];
+const REJECTED: Cost<'static> = Cost::Other("the loader rejects the metadata and the test cannot run as written");
+const IGNORED: Cost<'static> = Cost::Other("the loader silently ignores it");
+
+fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
+    let Some(metadata) = test.metadata else { return findings.extend(missing(test)) };
+    let mut report = Report { test, findings };
+    if !report.expect(metadata, metadata.is_map(), "metadata", "an object", REJECTED) {
+        return;
+    }
+    let version = metadata.get("format_version");
+    if let Some(version) = version {
+        report.expect(
+            version,
+            matches!(version.as_int(), Some(1 | 2)),
+            "format_version",
+            "the integer 1 or 2",
+            REJECTED,
+        );
+    } else {
+        let cost = if test.case.is_some() { Cost::Dropped } else { REJECTED };
+        let at = test.case.and_then(|case| case.member("metadata")).map_or(metadata, |member| member.key);
+        let finding = test.fault(&RULE, at, "format_version", "the metadata has no `format_version`", cost);
+        report.findings.push(finding.label("needs `format_version`").help(r#"add `"format_version": 1`"#));
+    }
+    for Member { name, value, .. } in metadata.members() {
+        match name {
+            "enforcement_level" => report.choice(value, name, &LEVELS, REJECTED),
+            _ if FLAGS.contains(&name) => {
+                report.expect(value, value.as_bool().is_some(), name, "`true` or `false`", REJECTED);
+            }
+            _ if value.is_null() => {}
+            "seed" | "minimum_vram_mb" => {
+                report.expect(value, value.as_int().is_some(), name, "an integer", IGNORED);
+            }
+            "gpu_architecture" => {
+                report.expect(value, value.as_str().is_some(), name, "a string", IGNORED);
+            }
+            "inputs" if report.expect(value, value.is_map(), name, "an object of fills by UID", IGNORED) => {
+                value.members().for_each(|input| report.input(input, version));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn missing(test: &Test<'_>) -> Option<Finding> {
+    if let Some(case) = test.case {
+        let at = case.get("metadata").map_or_else(|| test.at.clone(), Node::location);
+        let finding = test.fault_at(&RULE, at, "metadata", "there is no `metadata`", Cost::Dropped);
+        return Some(finding.label("needs `metadata`").help(r#"add `"metadata": {"format_version": 1}` to the case"#));
+    }
+    let golden = test.golden.as_ref().filter(|_| test.bundle.layout.metadata.is_none())?;
+    let file = quote(&format!("{}.meta.json", test.id));
+    let cost = Cost::Other("the loader drops or fails the test wherever that data is pulled");
+    let finding =
+        test.fault_at(&RULE, test.at.clone(), "metadata", &format!("this graph has golden data but no {file}"), cost);
+    Some(
+        finding
+            .related(golden.at.clone(), "its golden data")
+            .help(format!(r#"add {file} with at least `{{"format_version": 1}}`"#)),
+    )
+}
+
+struct Report<'r, 'a> {
+    test: &'r Test<'a>,
+    findings: &'r mut Vec<Finding>,
+}
+
+impl Report<'_, '_> {
+    #[inline]
+    fn expect(&mut self, at: Node<'_>, holds: bool, name: &str, expected: &str, cost: Cost<'_>) -> bool {
+        if !holds {
+            let problem = format!("{} needs {expected}, not {}", quote(name), at.describe());
+            let finding = self.test.fault(&RULE, at, name, &problem, cost);
+            self.findings.push(finding.label(format!("expected {expected}")).help(format!("write {expected} here")));
+        }
+        holds
+    }
+
+    fn choice(&mut self, at: Node<'_>, name: &str, choices: &[&str], cost: Cost<'_>) {
+        let word = at.as_str().unwrap_or_default();
+        if !choices.contains(&word) {
+            let finding = self.test.fault(&RULE, at, name, &format!("{} is no `{name}`", at.describe()), cost);
+            self.findings.push(finding.label("unknown value").help(suggest(word, choices)));
+        }
+    }
+
+    fn input(&mut self, input: Member<'_>, version: Option<Node<'_>>) {
+        self.expect(input.key, input_uid(input.name).is_some(), "inputs", "a tensor's UID as each key", REJECTED);
+        self.expect(input.value, input.value.is_map(), "inputs", "an object for each tensor", IGNORED);
+        for Member { name, value, .. } in input.value.members().filter(|member| !member.value.is_null()) {
+            match name {
+                "kind" if value.as_str() == Some("values") && version.and_then(Node::as_int) == Some(1) => {
+                    let finding =
+                        self.test.fault(&RULE, value, name, "fill kind `values` needs `format_version` 2", Cost::Fails);
+                    self.findings.push(finding.label("needs version 2").help(r#"set `"format_version": 2`"#));
+                }
+                "kind" => self.choice(
+                    value,
+                    name,
+                    &FILL_KINDS,
+                    Cost::Other("the input is filled at random or the test fails"),
+                ),
+                "seed" => {
+                    self.expect(value, value.is_number(), "inputs.seed", "an integer", IGNORED);
+                }
+                "lo" | "hi" => {
+                    self.expect(value, value.is_number(), name, "a number", IGNORED);
+                }
+                _ => {}
+            }
+        }
+    }
+}

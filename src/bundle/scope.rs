@@ -1,0 +1,160 @@
+//! The bundles that are compared with one another, and what they were before the change.
+
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::layout::{Layout, sanitize};
+use super::lineage::Lineage;
+use super::summary::{Record, Summary};
+use crate::wording::quote;
+
+pub struct Scope<'a> {
+    /// The selected bundles, then their neighbours.
+    pub bundles: &'a [Summary],
+    pub selected: usize,
+    pub is_change: bool,
+    /// One for each base. Empty if there is no change, or nothing to ask of it yet.
+    pub lineages: &'a [Lineage],
+}
+
+#[derive(Clone, Copy)]
+pub struct TestRef<'a> {
+    pub bundle: &'a Summary,
+    /// The bundle's place in its list.
+    pub number: usize,
+    /// The test's place in its bundle.
+    pub place: usize,
+}
+
+impl<'a> Scope<'a> {
+    /// The tests that the loader would register.
+    pub fn tests(&self) -> impl Iterator<Item = TestRef<'a>> + use<'a> {
+        TestRef::all_in(self.bundles).filter(|test| test.layout().runs())
+    }
+
+    /// All single graphs, also those that a sweep hides from the loader.
+    pub fn single_graphs(&self) -> impl Iterator<Item = TestRef<'a>> + use<'a> {
+        let bundles = self.bundles.iter().enumerate();
+        let singles = bundles.filter(|(_, bundle)| !bundle.layout.is_sweep() && !bundle.tests.is_empty());
+        singles.map(|(number, bundle)| TestRef { bundle, number, place: 0 })
+    }
+
+    pub fn is_selected(&self, test: TestRef<'_>) -> bool {
+        test.number < self.selected
+    }
+
+    /// The sets of two or more tests of one root that agree in `key`.
+    ///
+    /// Each is ordered so that a finding, which lands on a later test, lands on
+    /// what the change adds or on what the user asked about.
+    pub fn groups<K: Hash + Eq>(
+        &self,
+        tests: impl Iterator<Item = TestRef<'a>>,
+        key: impl Fn(TestRef<'a>) -> Option<K>,
+    ) -> Vec<Vec<TestRef<'a>>> {
+        let mut firsts = HashMap::with_capacity(self.bundles.iter().map(|bundle| bundle.tests.len()).sum());
+        let mut groups: Vec<Vec<TestRef<'a>>> = Vec::new();
+        for test in tests {
+            let Some(key) = key(test) else { continue };
+            let (first, group) = firsts.entry(key).or_insert((test, None));
+            if first.number != test.number || first.place != test.place {
+                let group = *group.get_or_insert_with(|| {
+                    groups.push(vec![*first]);
+                    groups.len() - 1
+                });
+                groups[group].push(test);
+            }
+        }
+        let mut by_root = Vec::new();
+        for mut group in groups {
+            group.sort_by_key(|test| (&test.layout().root, self.seniority(*test)));
+            let of_one_root = group.chunk_by(|a, b| a.layout().root == b.layout().root);
+            by_root.extend(of_one_root.filter(|group| group.len() > 1).map(<[_]>::to_vec));
+        }
+        by_root
+    }
+
+    fn seniority(&self, test: TestRef<'a>) -> impl Ord + use<'a> {
+        let ancestor = self.lineages.first().map_or(Some(test), |lineage| lineage.ancestor(test));
+        let is_edited = ancestor.is_none_or(|old| old.record().identity != test.record().identity);
+        let is_moved = ancestor.is_none_or(|old| old.layout().key != test.layout().key || old.id() != test.id());
+        let layout = test.layout();
+        (
+            ancestor.is_none(),
+            is_edited,
+            is_moved,
+            self.is_selected(test),
+            layout.tier_rank(),
+            !layout.is_sweep(),
+            &layout.key,
+            test.place,
+        )
+    }
+
+    /// Whether, in some base, `test` already stood in `relation` to one of `others`.
+    pub fn was_related(
+        &self,
+        test: TestRef<'a>,
+        others: &[TestRef<'a>],
+        relation: impl Fn(TestRef<'_>, TestRef<'_>) -> bool,
+    ) -> bool {
+        self.lineages.iter().any(|lineage| {
+            let ancestor = |test| lineage.ancestor(test).filter(|old| old.layout().runs());
+            ancestor(test).is_some_and(|old| {
+                others
+                    .iter()
+                    .filter_map(|other| ancestor(*other))
+                    .any(|other| old.layout().root == other.layout().root && relation(old, other))
+            })
+        })
+    }
+}
+
+impl<'a> TestRef<'a> {
+    pub fn all_in(bundles: &'a [Summary]) -> impl Iterator<Item = Self> {
+        bundles
+            .iter()
+            .enumerate()
+            .flat_map(|(number, bundle)| (0..bundle.tests.len()).map(move |place| Self { bundle, number, place }))
+    }
+
+    pub fn record(self) -> &'a Record {
+        &self.bundle.tests[self.place]
+    }
+
+    pub fn layout(self) -> &'a Layout {
+        &self.bundle.layout
+    }
+
+    pub fn id(self) -> &'a str {
+        &self.record().id
+    }
+
+    pub fn tier(self) -> Option<&'a str> {
+        self.layout().tier.as_deref()
+    }
+
+    pub fn equals(self, other: TestRef<'_>) -> bool {
+        self.record().identity.is_some() && self.record().identity == other.record().identity
+    }
+
+    /// The name that GoogleTest registers.
+    pub fn full_name(self) -> String {
+        format!("{}.{}", self.layout().suite(), sanitize(self.id()))
+    }
+
+    /// How a message names this test.
+    pub fn title(self) -> String {
+        format!("{} {}", if self.layout().is_sweep() { "case" } else { "graph" }, quote(self.id()))
+    }
+
+    /// Like [`Self::title`], with its folder unless that is the folder of `viewer`.
+    pub fn title_for(self, viewer: TestRef<'_>) -> String {
+        if self.layout().folder() == viewer.layout().folder() {
+            self.title()
+        } else {
+            format!("{} in {}", self.title(), quote(self.layout().below_root()))
+        }
+    }
+}

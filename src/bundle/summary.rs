@@ -1,0 +1,124 @@
+//! Checks one bundle by itself, and keeps only what comparing it with others needs.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
+
+use super::layout::Layout;
+use super::model::{Bundle, Hasher, Identity, Test};
+use super::rules::Check;
+use crate::document::{Anchor, Document, Location};
+use crate::lint::{Finding, Outcome};
+use crate::snapshot::File;
+
+pub struct Summary {
+    pub layout: Layout,
+    /// The single graph, or the template.
+    pub graph: Option<Document>,
+    pub tests: Vec<Record>,
+    /// For a sweep, whether it may take more cases. For a single graph, whether it may become one.
+    pub is_open: bool,
+    /// What the rules that look at one bundle found.
+    pub outcome: Outcome,
+}
+
+pub struct Record {
+    pub id: String,
+    pub at: Location,
+    /// `None` if a fault keeps the test from coming out.
+    pub identity: Option<Identity>,
+    pub cpp_source: Option<String>,
+}
+
+impl Summary {
+    /// With no `checks`, the bundle is only read for comparison.
+    pub fn of(layout: &Layout, checks: &[&Check]) -> Self {
+        let mut outcome = Outcome::default();
+        let bundle = Bundle::load(layout, !checks.is_empty() || !layout.is_sweep(), &mut outcome);
+        let is_foreign = layout.hidden_by.is_some() && !bundle.holds_graph();
+        if is_foreign {
+            // The loader never opens this file, so its syntax is nobody's concern.
+            outcome.findings.clear();
+        }
+        let mut findings = Vec::new();
+        for check in checks {
+            (check.bundle)(&bundle, &mut findings);
+        }
+
+        let (mut tests, mut hasher) = (Vec::new(), Hasher::default());
+        let mut is_open = bundle.cases().is_some() && !bundle.is_generated();
+        let mut shared = SharedFaults::new(&bundle);
+        bundle.for_each_test(|test| {
+            if layout.hidden_by.is_none() {
+                let known = findings.len();
+                for check in checks {
+                    (check.test)(test, &mut findings);
+                }
+                shared.sift(&mut findings, known);
+            }
+            is_open |= test.may_join_a_sweep();
+            if test.same_id.is_none() && !is_foreign {
+                tests.push(Record::of(test, &mut hasher));
+            }
+        });
+        shared.settle(&mut findings, bundle.named_cases().count());
+        outcome.findings.extend(findings);
+        outcome.cases = if layout.runs() { tests.len() } else { 0 };
+        Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, outcome }
+    }
+}
+
+impl Record {
+    fn of(test: &Test<'_>, hasher: &mut Hasher) -> Self {
+        Self {
+            id: test.id.to_owned(),
+            at: test.at.clone(),
+            identity: Identity::of(test, hasher),
+            cpp_source: test.cpp_source().map(|(name, _)| name.to_owned()),
+        }
+    }
+}
+
+/// Keeps a fault of the template from being reported once for each case.
+struct SharedFaults {
+    template: Option<usize>,
+    reported: HashSet<(&'static str, String, Anchor)>,
+    /// Each possible cause, with the number of cases that point to it.
+    causes: HashMap<(&'static str, String), (Arc<Finding>, usize)>,
+}
+
+impl SharedFaults {
+    fn new(bundle: &Bundle<'_>) -> Self {
+        let template = bundle.layout.graph.as_ref().filter(|_| bundle.layout.is_sweep());
+        Self { template: template.map(File::handle), reported: HashSet::new(), causes: HashMap::new() }
+    }
+
+    /// Looks at the findings of one case, which start at `known`.
+    fn sift(&mut self, findings: &mut Vec<Finding>, known: usize) {
+        for mut finding in findings.split_off(known) {
+            let at = &finding.primary.at;
+            if Some(at.file.handle()) == self.template
+                && !self.reported.insert((finding.rule.name, finding.subject.clone(), at.anchor))
+            {
+                continue;
+            }
+            if let Some(cause) = &mut finding.cause {
+                let first =
+                    self.causes.entry((cause.rule.name, cause.subject.clone())).or_insert((Arc::clone(cause), 0));
+                first.1 += 1;
+                *cause = Arc::clone(&first.0);
+            }
+            findings.push(finding);
+        }
+    }
+
+    /// A cause stands only if every case points to it; otherwise the cases are at fault.
+    fn settle(&self, findings: &mut [Finding], cases: usize) {
+        for finding in findings {
+            finding.cause.take_if(|cause| {
+                cases < 2
+                    || self.causes.get(&(cause.rule.name, cause.subject.clone())).is_none_or(|found| found.1 < cases)
+            });
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! `sweeplint check`.
+
+use std::path::PathBuf;
+
+use super::reporting::Reporting;
+use super::{Output, Status};
+use crate::engine;
+use crate::failure::Result;
+use crate::lint::CONFIG_FILE;
+use crate::report::{Frame, Report, Scope};
+use crate::snapshot::{Change, Workspace};
+
+/// Check the work tree, or only what a change introduces
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sweeplint check                        everything below the current directory
+  sweeplint check --staged               what the next commit introduces
+  sweeplint check --since origin/main    what this branch introduces")]
+pub struct Arguments {
+    /// Files and folders to report on [default: `.`, or all of a change]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    change: ChangeArguments,
+
+    /// Also report the older findings of what the change touches
+    #[arg(long, requires = "change")]
+    show_existing: bool,
+
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct ChangeArguments {
+    /// Compare the index with HEAD
+    #[arg(long, group = "change")]
+    staged: bool,
+
+    /// Compare the work tree with its merge base with this revision
+    #[arg(long, value_name = "REV", group = "change")]
+    since: Option<String>,
+
+    /// With --since, take this commit in place of the work tree
+    #[arg(long, value_name = "REV", requires = "since", conflicts_with = "staged")]
+    to: Option<String>,
+}
+
+impl ChangeArguments {
+    fn is_given(&self) -> bool {
+        self.staged || self.since.is_some()
+    }
+
+    fn read(&self, workspace: &Workspace) -> Result<Change> {
+        match &self.since {
+            Some(since) => Change::since(workspace, since, self.to.as_deref()),
+            None => Change::staged(workspace),
+        }
+    }
+}
+
+impl Arguments {
+    pub fn run(self, output: &Output) -> Result<Status> {
+        let report = if self.change.is_given() { self.check_change()? } else { self.check_work_tree()? };
+        self.reporting.deliver(&report, output)
+    }
+
+    fn check_change(&self) -> Result<Report> {
+        let options = self.reporting.options()?;
+        let workspace = Workspace::of_repository()?;
+        let change = self.change.read(&workspace)?;
+        let paths = change.select(&workspace, &self.paths)?;
+        let outcome = engine::check_change(&workspace, &change, &paths, &options)?;
+        let mut report = Report::new(self.reporting.format, Scope::Change);
+        report.add(&Frame::of(&workspace)?, outcome, self.show_existing);
+        Ok(report)
+    }
+
+    fn check_work_tree(&self) -> Result<Report> {
+        let options = self.reporting.options()?;
+        let paths = if self.paths.is_empty() { &[PathBuf::from(".")] } else { self.paths.as_slice() };
+        let mut report = Report::new(self.reporting.format, Scope::Tree);
+        for (workspace, paths) in Workspace::holding(paths, CONFIG_FILE)? {
+            report.add(&Frame::of(&workspace)?, engine::check_work_tree(&workspace, &paths, &options)?, false);
+        }
+        Ok(report)
+    }
+}

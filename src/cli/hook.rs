@@ -1,0 +1,51 @@
+//! `sweeplint hook`.
+
+use std::path::PathBuf;
+
+use super::reporting::Reporting;
+use super::{Output, Status};
+use crate::engine;
+use crate::failure::Result;
+use crate::report::{Frame, Report, Scope};
+use crate::snapshot::{Change, Workspace};
+
+/// Check a commit or push from pre-commit, prek or a plain git hook
+///
+/// Checks what the staged change introduces, and each named file that is not staged as a whole.
+/// With `PRE_COMMIT_FROM_REF` and `PRE_COMMIT_TO_REF` set, it checks that range instead.
+/// Prints nothing if all is well.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The files that the hook runner passes
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+impl Arguments {
+    pub fn run(self, output: &Output) -> Result<Status> {
+        let options = self.reporting.options()?;
+        let workspace = Workspace::of_repository()?;
+        let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+        let (change, unstaged) =
+            if let (Some(from), Some(to)) = (variable("PRE_COMMIT_FROM_REF"), variable("PRE_COMMIT_TO_REF")) {
+                (Change::since(&workspace, &from, Some(&to))?, Vec::new())
+            } else {
+                let change = Change::staged(&workspace)?;
+                let unstaged = change.untouched(&workspace, &self.files)?;
+                (change, unstaged)
+            };
+        let frame = Frame::of(&workspace)?;
+        let mut report = Report::new(self.reporting.format, Scope::Change);
+        report.add(&frame, engine::check_change(&workspace, &change, &[String::new()], &options)?, false);
+        if !unstaged.is_empty() {
+            report.add(&frame, engine::check_work_tree(&workspace, &unstaged, &options)?, false);
+        }
+        if report.summary.is_clean() && report.failures.is_empty() && !self.reporting.is_awaited() {
+            return Ok(Status::Passed);
+        }
+        self.reporting.deliver(&report, output)
+    }
+}

@@ -1,0 +1,65 @@
+//! Standard output and standard error. Nothing else in the program prints.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::Path;
+
+use anstream::{AutoStream, ColorChoice};
+
+use crate::failure::{Context, Failure, Result};
+use crate::report::{self, Frame, Style, escape};
+use crate::snapshot::Workspace;
+
+const WIDEST_MESSAGE: usize = 120;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+pub struct Output {
+    color: Color,
+}
+
+impl Output {
+    pub fn new(color: Color) -> Self {
+        Self { color }
+    }
+
+    fn style(&self, stream: &(impl anstream::stream::RawStream + IsTerminal)) -> Style {
+        let color = match self.color {
+            Color::Auto => AutoStream::choice(stream) != ColorChoice::Never,
+            choice => choice == Color::Always,
+        };
+        let columns = || terminal_size::terminal_size().map_or(usize::MAX, |(width, _)| width.0.into());
+        Style { color, width: IsTerminal::is_terminal(stream).then(|| columns().clamp(40, WIDEST_MESSAGE)) }
+    }
+
+    /// Writes a report or data to `file`, or else to standard output.
+    pub fn deliver(&self, file: Option<&Path>, render: impl FnOnce(Style) -> String) -> Result<()> {
+        if let Some(file) = file {
+            let text = render(Style { color: self.color == Color::Always, width: None });
+            return std::fs::write(file, text).context(|| format!("cannot write {}", file.display()));
+        }
+        let mut stdout = std::io::stdout();
+        let text = render(self.style(&stdout));
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+            // The reader has seen enough, as `head` does.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+            result => result.context(|| "cannot write to standard output".to_owned()),
+        }
+    }
+
+    pub fn note(text: &str) {
+        let _ = writeln!(std::io::stderr(), "{}", escape::workflow_commands(&escape::text(text)));
+    }
+
+    pub fn failure(&self, failure: &Failure) {
+        // Only a file from git has a path that is not absolute.
+        let repository = failure.at.as_ref().and_then(|_| Frame::of(&Workspace::of_repository().ok()?).ok());
+        let mut stderr = std::io::stderr();
+        let text = report::failure(failure, &repository.unwrap_or_else(Frame::here), self.style(&stderr));
+        let _ = stderr.write_all(text.as_bytes());
+    }
+}

@@ -1,0 +1,131 @@
+//! JSON and YAML as one flat, read-only tree whose nodes know where they came from.
+
+mod builder;
+mod json;
+mod location;
+mod node;
+mod text;
+mod write;
+mod yaml;
+
+pub use json::token_spans;
+pub use location::{Anchor, Location, Span};
+pub use node::{Member, Node, Scalar};
+pub use text::{NotUtf8, Text};
+pub use write::pretty_json;
+
+use crate::snapshot::File;
+
+pub const MAX_DEPTH: usize = 128;
+pub const MAX_ALIASED_NODES: usize = 10_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Yaml,
+}
+
+pub struct Document {
+    file: File,
+    syntax: Syntax,
+    /// The source, followed by the strings whose escapes had to be decoded.
+    text: String,
+    source_len: usize,
+    /// Every key and value in the order of the source. A value follows its key.
+    slots: Vec<Slot>,
+    repeats: Vec<Repeat>,
+}
+
+#[derive(Clone, Copy)]
+enum Slot {
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Only for what `Int` cannot hold.
+    Unsigned(u64),
+    Float(f64),
+    Text {
+        start: u32,
+        len: u32,
+    },
+    /// A key that a later one overrides. Look-ups pass over it and its value.
+    Overridden {
+        start: u32,
+        len: u32,
+    },
+    List {
+        len: u32,
+        end: u32,
+    },
+    Map {
+        len: u32,
+        end: u32,
+    },
+}
+
+/// The slots of two equal keys in one map.
+#[derive(Clone, Copy)]
+struct Repeat {
+    earlier: u32,
+    later: u32,
+}
+
+#[derive(Debug)]
+pub struct ParseError {
+    pub problem: Problem,
+    pub at: Location,
+}
+
+#[derive(Debug)]
+pub enum Problem {
+    /// The parser's own words.
+    Syntax(String),
+    TooDeep,
+    TooManyAliases,
+}
+
+impl Document {
+    pub fn parse(file: &File, source: String, syntax: Syntax) -> Result<Self, (ParseError, String)> {
+        let built = match syntax {
+            Syntax::Json => json::parse(&source),
+            Syntax::Yaml => yaml::parse(&source),
+        };
+        match built {
+            Ok(builder::Built { slots, repeats, decoded }) => {
+                let source_len = source.len();
+                let text = source + &decoded;
+                Ok(Self { file: file.clone(), syntax, text, source_len, slots, repeats })
+            }
+            Err((problem, offset)) => {
+                let at = Location::of_character(file, &source, offset);
+                Err((ParseError { problem, at }, source))
+            }
+        }
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// The file's text, without a byte-order mark.
+    pub fn source(&self) -> &str {
+        &self.text[..self.source_len]
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, 0)
+    }
+
+    /// Each member that a later one overrides, with that later one.
+    pub fn repeats(&self) -> impl Iterator<Item = (Member<'_>, Member<'_>)> {
+        self.repeats.iter().map(|repeat| (Member::new(self, repeat.earlier), Member::new(self, repeat.later)))
+    }
+}
+
+#[cfg(test)]
+impl Document {
+    pub fn of_json(source: &str) -> Self {
+        let file = File::in_memory("test.json", source);
+        Self::parse(&file, source.to_owned(), Syntax::Json).map_err(|error| error.0).unwrap()
+    }
+}

@@ -1,0 +1,84 @@
+//! Writes JSON byte for byte as Python's `json` module does, since upstream's tools use it.
+
+use std::fmt::Write;
+
+use serde_json::Value;
+
+/// Two-space indent, one element a line, and a final newline.
+pub fn pretty_json(value: &Value) -> String {
+    let mut text = String::new();
+    write_value(&mut text, value, 0);
+    text + "\n"
+}
+
+fn write_value(text: &mut String, value: &Value, depth: usize) {
+    match value {
+        Value::Array(items) => write_parts(text, ['[', ']'], items.iter().map(|item| (None, item)), depth),
+        Value::Object(members) => {
+            write_parts(text, ['{', '}'], members.iter().map(|(key, value)| (Some(key), value)), depth);
+        }
+        Value::String(string) => write_string(text, string),
+        Value::Number(number) if number.is_f64() => write_float(text, number.as_f64().unwrap_or_default()),
+        other => drop(write!(text, "{other}")),
+    }
+}
+
+fn write_parts<'a>(
+    text: &mut String,
+    [open, close]: [char; 2],
+    parts: impl Iterator<Item = (Option<&'a String>, &'a Value)>,
+    depth: usize,
+) {
+    let new_line = |text: &mut String, depth| {
+        text.push('\n');
+        text.extend(std::iter::repeat_n("  ", depth));
+    };
+    text.push(open);
+    let mut is_empty = true;
+    for (key, value) in parts {
+        if !std::mem::take(&mut is_empty) {
+            text.push(',');
+        }
+        new_line(text, depth + 1);
+        if let Some(key) = key {
+            write_string(text, key);
+            text.push_str(": ");
+        }
+        write_value(text, value, depth + 1);
+    }
+    if !is_empty {
+        new_line(text, depth);
+    }
+    text.push(close);
+}
+
+fn write_string(text: &mut String, string: &str) {
+    text.push('"');
+    for character in string.chars() {
+        match character {
+            '"' => text.push_str("\\\""),
+            '\\' => text.push_str("\\\\"),
+            '\u{8}' => text.push_str("\\b"),
+            '\u{c}' => text.push_str("\\f"),
+            '\n' => text.push_str("\\n"),
+            '\r' => text.push_str("\\r"),
+            '\t' => text.push_str("\\t"),
+            ' '..='~' => text.push(character),
+            _ => {
+                for unit in character.encode_utf16(&mut [0; 2]) {
+                    let _ = write!(text, "\\u{unit:04x}");
+                }
+            }
+        }
+    }
+    text.push('"');
+}
+
+/// Rust's debug form has Python's digits and thresholds; only the exponent is spelt otherwise.
+fn write_float(text: &mut String, value: f64) {
+    let digits = format!("{value:?}");
+    match digits.split_once('e').map(|(mantissa, exponent)| (mantissa, exponent.parse::<i32>())) {
+        Some((mantissa, Ok(exponent))) => drop(write!(text, "{mantissa}e{exponent:+03}")),
+        _ => text.push_str(&digits),
+    }
+}

@@ -1,0 +1,45 @@
+//! From a file to a document, reporting the shared rules on the way.
+
+use super::Outcome;
+use super::rules::{conflicting_key, duplicate_key, encoding, json_syntax, limit, repeats, yaml_syntax};
+use crate::document::{Document, Problem, Syntax, Text};
+use crate::snapshot::{File, ReadError};
+
+/// Reads and parses `file`. If that fails, `outcome` says why.
+pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Document> {
+    let bytes = file.read().map_err(|error| unreadable(file, &error, outcome)).ok()?;
+    outcome.files += 1;
+    let text = Text::decode(bytes).map_err(|error| outcome.report(encoding::not_utf8(file, &error))).ok()?;
+    if text.had_mark {
+        outcome.report(encoding::byte_order_mark(file, &text.content));
+    }
+    match Document::parse(file, text.content, syntax) {
+        Ok(document) => {
+            for repeat in repeats::in_document(&document) {
+                let is_harmless = repeat.earlier.value.equals(repeat.later.value);
+                outcome.report(if is_harmless { duplicate_key::at(&repeat) } else { conflicting_key::at(&repeat) });
+            }
+            Some(document)
+        }
+        Err((error, source)) => {
+            outcome.report(match (&error.problem, syntax) {
+                (Problem::TooDeep, _) => limit::too_deep(error.at),
+                (Problem::TooManyAliases, _) => limit::too_many_aliases(error.at),
+                (Problem::Syntax(words), Syntax::Json) => json_syntax::at(error.at, words, &source),
+                (Problem::Syntax(words), Syntax::Yaml) => yaml_syntax::at(error.at, words, &source),
+            });
+            None
+        }
+    }
+}
+
+fn unreadable(file: &File, error: &ReadError, outcome: &mut Outcome) {
+    match error {
+        ReadError::TooLarge(size) => {
+            outcome.files += 1;
+            outcome.report(limit::too_large(file, *size));
+        }
+        ReadError::NotFetched => outcome.not_compared += 1,
+        ReadError::Failed(_) => outcome.failures.push(error.failure(file)),
+    }
+}

@@ -1,0 +1,14 @@
+//! What all families share: rules, findings, configuration, and new against old.
+
+pub mod baseline;
+mod config;
+mod finding;
+mod job;
+pub mod load;
+mod rule;
+pub mod rules;
+
+pub use config::{Allow, CONFIG_FILE, Config};
+pub use finding::{Finding, Label, Severity};
+pub use job::{Family, Job, Outcome, Selection};
+pub use rule::{Level, Rule};

@@ -1,0 +1,30 @@
+use crate::document::{Location, MAX_ALIASED_NODES, MAX_DEPTH};
+use crate::lint::{Finding, Level, Rule};
+use crate::snapshot::{File, MAX_FILE_BYTES};
+
+pub static RULE: Rule = Rule {
+    name: "limit",
+    level: Level::Error,
+    summary: "A file is too large or too deeply nested to check",
+    finds: "A file over 256 MiB, nesting more than 128 deep, or YAML aliases that reach more than \
+            10 million nodes.",
+    cost: "The file is not checked. Real data is far below these limits, so it is likely damaged.",
+    remedy: "Split or regenerate the file, or list it under `exclude`.",
+};
+
+pub fn too_large(file: &File, size: u64) -> Finding {
+    let message =
+        format!("this file has {size} bytes, past the limit of {} MiB, so it is not checked", MAX_FILE_BYTES >> 20);
+    RULE.finding(Location::of_file(file), "size", message).help("split the file, or list it under `exclude`")
+}
+
+pub fn too_deep(at: Location) -> Finding {
+    let message = format!("nesting passes the limit of {MAX_DEPTH} levels, so this file is not checked");
+    RULE.finding(at, "depth", message).label("too deep").help("regenerate the file, or list it under `exclude`")
+}
+
+pub fn too_many_aliases(at: Location) -> Finding {
+    let millions = MAX_ALIASED_NODES / 1_000_000;
+    let message = format!("aliases multiply past the limit of {millions} million nodes, so this file is not checked");
+    RULE.finding(at, "aliases", message).help("write the values out, or list the file under `exclude`")
+}

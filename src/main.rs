@@ -1,0 +1,5 @@
+//! The `sweeplint` binary.
+
+fn main() -> std::process::ExitCode {
+    sweeplint::main()
+}

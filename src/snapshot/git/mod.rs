@@ -1,0 +1,10 @@
+//! Git, through gitoxide.
+
+mod folder;
+mod repository;
+mod revision;
+mod subprocess;
+mod tree;
+
+pub use repository::Repository;
+pub use tree::{Differences, Tree};

@@ -1,0 +1,117 @@
+//! An open repository that all threads can read objects from.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use gix::ObjectId;
+use gix::bstr::ByteSlice;
+
+use super::subprocess;
+use crate::failure::{Context, Failure, Result};
+use crate::snapshot::file::{Content, File, MAX_FILE_BYTES, ReadError};
+
+pub struct Repository {
+    shared: gix::ThreadSafeRepository,
+    /// Idle handles. Each has its own caches and serves one thread at a time.
+    handles: Mutex<Vec<gix::Repository>>,
+    top: PathBuf,
+    pub(super) git_dir: PathBuf,
+    pub(super) index_path: PathBuf,
+    pub(super) hash: gix::hash::Kind,
+    pub(super) uses_reftable: bool,
+    /// The remote that a partial clone fetches its absent objects from.
+    promisor: Option<String>,
+}
+
+fn open_options() -> gix::open::Options {
+    gix::open::Options::default().bail_if_untrusted(true)
+}
+
+impl Repository {
+    /// Finds the repository of `folder`, honouring the variables that git sets for hooks.
+    pub fn discover(folder: &Path) -> Result<Arc<Self>> {
+        let found = open_options().discover_with_environment_overrides(folder);
+        let repository = found.map_err(|error| {
+            Failure::new(format!("cannot open a git repository here: {error:#}"))
+                .help("run this in a repository that git trusts, or use `sweeplint check`, which needs none")
+        })?;
+        Self::new(repository)
+    }
+
+    pub fn open(top: &Path) -> Result<Arc<Self>> {
+        Self::new(open_options().open(top).context(|| format!("cannot open {}", top.display()))?)
+    }
+
+    fn new(repository: gix::Repository) -> Result<Arc<Self>> {
+        let top = repository.workdir().unwrap_or(repository.git_dir());
+        let top = gix::path::realpath(top).context(|| format!("cannot find {}", top.display()))?;
+        // Git reads a relative GIT_INDEX_FILE from the top, also after a hook's `cd`.
+        let index_path = match std::env::var_os("GIT_INDEX_FILE") {
+            Some(path) if !path.is_empty() => top.join(path),
+            _ => repository.index_path(),
+        };
+        let storage = repository.config_snapshot().string("extensions.refStorage");
+        Ok(Arc::new(Self {
+            top,
+            git_dir: repository.git_dir().to_owned(),
+            index_path,
+            hash: repository.object_hash(),
+            uses_reftable: storage.is_some_and(|storage| storage.as_bytes() == b"reftable"),
+            promisor: promisor_remote(&repository),
+            shared: repository.clone().into_sync(),
+            handles: Mutex::new(vec![repository]),
+        }))
+    }
+
+    pub fn top(&self) -> &Path {
+        &self.top
+    }
+
+    pub(super) fn with<T>(&self, work: impl FnOnce(&gix::Repository) -> T) -> T {
+        let idle = || self.handles.lock().unwrap_or_else(PoisonError::into_inner);
+        let handle = idle().pop();
+        let handle = handle.unwrap_or_else(|| self.shared.to_thread_local());
+        let result = work(&handle);
+        idle().push(handle);
+        result
+    }
+
+    pub fn read_blob(&self, id: ObjectId) -> std::result::Result<Vec<u8>, ReadError> {
+        let damaged = |error: gix::Error| ReadError::Failed(format!("{error:#}"));
+        self.with(|repository| match repository.try_find_header(id).map_err(damaged)? {
+            Some(header) if header.size() > MAX_FILE_BYTES => Err(ReadError::TooLarge(header.size())),
+            Some(_) => Ok(repository.find_object(id).map_err(damaged)?.detach().data),
+            None if self.promisor.is_some() => Err(ReadError::NotFetched),
+            None => Err(ReadError::Failed(format!("git's object {id} is missing; run `git fsck`"))),
+        })
+    }
+
+    /// Fetches those of `ids` that a partial clone lacks.
+    pub fn fetch_absent(&self, mut ids: Vec<ObjectId>) -> Result<()> {
+        let Some(remote) = &self.promisor else { return Ok(()) };
+        self.with(|repository| ids.retain(|id| !repository.has_object(id)));
+        if ids.is_empty() { Ok(()) } else { subprocess::fetch(&self.git_dir, remote, &ids) }
+    }
+
+    /// Whether `file` holds what git stores as `stored`, converted line ends aside.
+    pub fn is_checkout_of(&self, file: &File, stored: &File) -> bool {
+        let Content::Blob(_, stored) = stored.content() else { return false };
+        if let Content::Blob(_, id) = file.content() {
+            return id == stored;
+        }
+        let is_stored = |bytes: &[u8]| {
+            gix::objs::compute_hash(self.hash, gix::objs::Kind::Blob, bytes).is_ok_and(|id| id == *stored)
+        };
+        file.read()
+            .is_ok_and(|bytes| is_stored(&bytes) || bytes.contains(&b'\r') && is_stored(&bytes.replace("\r\n", "\n")))
+    }
+}
+
+fn promisor_remote(repository: &gix::Repository) -> Option<String> {
+    let config = repository.config_snapshot();
+    if let Some(name) = config.string("extensions.partialClone") {
+        return Some(name.to_string());
+    }
+    let mut names = repository.remote_names().into_iter().map(|name| name.to_string());
+    names.find(|name| config.boolean(format!("remote.{name}.promisor").as_str()) == Some(true))
+}

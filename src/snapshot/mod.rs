@@ -1,0 +1,31 @@
+//! Read-only sets of files: the work tree, the index or a commit.
+//!
+//! This is the only module that knows git. Paths are relative to the top of
+//! the [`Workspace`] and use `/`.
+
+mod change;
+mod file;
+mod git;
+pub mod path;
+mod work_tree;
+mod workspace;
+
+pub use change::{Base, Change};
+pub use file::{File, MAX_FILE_BYTES, ReadError, fetch};
+pub use work_tree::WorkTree;
+pub use workspace::{Workspace, current_dir, require_existing};
+
+use crate::failure::Result;
+
+pub trait Snapshot: Sync {
+    /// The data files at any depth below `folder`, sorted by path.
+    fn files_under(&self, folder: &str) -> Result<Vec<File>>;
+
+    /// The data file at exactly `path`.
+    fn file(&self, path: &str) -> Result<Option<File>>;
+}
+
+/// Whether some family could know a file of this name. Snapshots hold no others.
+pub fn is_data_file(name: &[u8]) -> bool {
+    [".json", ".dvc", ".yaml", ".yml"].iter().any(|suffix| name.ends_with(suffix.as_bytes()))
+}
