@@ -10,6 +10,7 @@ use crate::document::{Node, Scalar};
 
 /// The parts of a case, in the template's UID numbers.
 #[derive(Default)]
+#[expect(dead_code, reason = "only whether a graph fits is asked")]
 pub struct Fit {
     /// From the graph's UIDs to the template's.
     pub uids: HashMap<i64, i64>,
@@ -20,6 +21,7 @@ pub struct Fit {
 }
 
 /// Sets or removes a tensor's field that only some cases have.
+#[expect(dead_code, reason = "only whether a graph fits is asked")]
 pub struct Patch {
     pub uid: i64,
     pub name: String,

@@ -1,5 +1,6 @@
 //! Where a run takes place, and how the user's paths map into it.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,25 +27,19 @@ impl Workspace {
     /// `marker`, else the current directory.
     pub fn holding(paths: &[PathBuf], marker: &str) -> Result<Vec<(Self, Vec<String>)>> {
         let current = current_dir()?;
-        let mut groups: Vec<(PathBuf, Self, Vec<String>)> = Vec::new();
+        let mut groups: BTreeMap<_, (Self, Vec<String>)> = BTreeMap::new();
         for named in paths {
             let location = absolute(&current, named);
             require_existing(named, &location)?;
             let find = |name| location.ancestors().find(|folder| folder.join(name).exists());
             let checkout = find(".git");
             let home = checkout.or_else(|| find(marker)).unwrap_or(&current);
-            let index = groups.iter().position(|group| group.0 == home).unwrap_or_else(|| {
-                let workspace = match checkout {
-                    Some(top) => Self::of_checkout(top),
-                    None => Self::without_git(&location, home),
-                };
-                groups.push((home.to_owned(), workspace, Vec::new()));
-                groups.len() - 1
+            let (workspace, paths) = groups.entry((home.to_owned(), checkout.is_some())).or_insert_with(|| {
+                (checkout.map_or_else(|| Self::without_git(&location, home), Self::of_checkout), Vec::new())
             });
-            let (_, workspace, paths) = &mut groups[index];
             paths.push(workspace.inner_path(named)?);
         }
-        Ok(groups.into_iter().map(|(_, workspace, paths)| (workspace, paths)).collect())
+        Ok(groups.into_values().collect())
     }
 
     fn of_checkout(top: &Path) -> Self {

@@ -13,6 +13,7 @@ use crate::document::{Node, Scalar};
 #[derive(Clone, Copy)]
 pub enum Step<'a> {
     Key(&'a str),
+    #[expect(dead_code, reason = "hashing needs no index")]
     Index(usize),
     Tensor(usize),
 }
