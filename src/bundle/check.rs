@@ -1,5 +1,7 @@
 //! One check of the bundle family: choose the bundles, run the rules, and tell new from old.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
@@ -13,17 +15,23 @@ use crate::failure::Result;
 use crate::lint::{Finding, Job, Outcome, baseline};
 use crate::snapshot::{Base, fetch};
 
+/// The bundle roots that the job touches.
+pub fn roots(job: &Job<'_>) -> Result<BTreeSet<String>> {
+    let leads = job.leads()?;
+    Finder::new(job.config, &leads).roots(job.files, &leads)
+}
+
 pub fn run(job: &Job<'_>) -> Result<Outcome> {
     let mut leads = job.leads()?;
-    if Finder::new(job.config, &leads).roots(job.files, &leads)?.is_empty() {
-        return Ok(Outcome::default());
-    }
     // In a merge, a bundle may have come from a root that only the other parent has.
     leads.extend(job.bases.iter().skip(1).flat_map(|base| base.changed_paths()).map(str::to_owned));
     let finder = Finder::new(job.config, &leads);
     let roots = finder.roots(job.files, &leads)?;
+    if roots.is_empty() {
+        return Ok(Outcome::default());
+    }
     let layouts = finder.bundles(job.files, &roots)?;
-    let pasts = job.bases.iter().map(|base| Ok(Past::new(*base, finder.bundles(base, &roots)?)));
+    let pasts = job.bases.iter().map(|base| Ok(Past::new(*base, finder.bundles(&base.files, &roots)?)));
     let pasts: Vec<Past<'_>> = pasts.collect::<Result<_>>()?;
     let (selected, others): (Vec<&Layout>, Vec<&Layout>) =
         layouts.iter().partition(|layout| is_selected(job, layout, pasts.first()));

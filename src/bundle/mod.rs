@@ -18,4 +18,5 @@ pub static FAMILY: Family = Family {
     title: "hipDNN bundles",
     rules: || rules::ALL.iter().map(|check| check.rule).collect(),
     check: check::run,
+    homes: check::roots,
 };

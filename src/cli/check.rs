@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::fixing::Fixing;
 use super::reporting::Reporting;
 use super::{Output, Status};
 use crate::engine;
@@ -27,6 +28,9 @@ pub struct Arguments {
     /// Also report the older findings of what the change touches
     #[arg(long, requires = "change")]
     show_existing: bool,
+
+    #[command(flatten)]
+    fixing: Fixing,
 
     #[command(flatten)]
     reporting: Reporting,
@@ -64,24 +68,25 @@ impl ChangeArguments {
 impl Arguments {
     pub fn run(self, output: &Output) -> Result<Status> {
         let report = if self.change.is_given() { self.check_change()? } else { self.check_work_tree()? };
-        self.reporting.deliver(&report, output)
+        let status = self.reporting.deliver(&report, output)?;
+        Ok(if self.change.staged { status.or_needs_staging(&report) } else { status })
     }
 
     fn check_change(&self) -> Result<Report> {
-        let options = self.reporting.options()?;
+        let options = self.reporting.options(self.fixing.mode())?;
         let workspace = Workspace::of_repository()?;
         let change = self.change.read(&workspace)?;
         let paths = change.select(&workspace, &self.paths)?;
-        let outcome = engine::check_change(&workspace, &change, &paths, &options)?;
-        let mut report = Report::new(self.reporting.format, Scope::Change);
+        let outcome = engine::check_change(&workspace, change, &paths, &options)?;
+        let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
         report.add(&Frame::of(&workspace)?, outcome, self.show_existing);
         Ok(report)
     }
 
     fn check_work_tree(&self) -> Result<Report> {
-        let options = self.reporting.options()?;
+        let options = self.reporting.options(self.fixing.mode())?;
         let paths = if self.paths.is_empty() { &[PathBuf::from(".")] } else { self.paths.as_slice() };
-        let mut report = Report::new(self.reporting.format, Scope::Tree);
+        let mut report = Report::new(self.reporting.format, Scope::Tree, options.fix);
         for (workspace, paths) in Workspace::holding(paths, CONFIG_FILE)? {
             report.add(&Frame::of(&workspace)?, engine::check_work_tree(&workspace, &paths, &options)?, false);
         }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::fixing::Fixing;
 use super::reporting::Reporting;
 use super::{Output, Status};
 use crate::engine;
@@ -21,12 +22,15 @@ pub struct Arguments {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
+    fixing: Fixing,
+
+    #[command(flatten)]
     reporting: Reporting,
 }
 
 impl Arguments {
     pub fn run(self, output: &Output) -> Result<Status> {
-        let options = self.reporting.options()?;
+        let options = self.reporting.options(self.fixing.mode())?;
         let workspace = Workspace::of_repository()?;
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let (change, unstaged) =
@@ -38,14 +42,14 @@ impl Arguments {
                 (change, unstaged)
             };
         let frame = Frame::of(&workspace)?;
-        let mut report = Report::new(self.reporting.format, Scope::Change);
-        report.add(&frame, engine::check_change(&workspace, &change, &[String::new()], &options)?, false);
+        let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
+        report.add(&frame, engine::check_change(&workspace, change, &[String::new()], &options)?, false);
         if !unstaged.is_empty() {
             report.add(&frame, engine::check_work_tree(&workspace, &unstaged, &options)?, false);
         }
         if report.summary.is_clean() && report.failures.is_empty() && !self.reporting.is_awaited() {
             return Ok(Status::Passed);
         }
-        self.reporting.deliver(&report, output)
+        Ok(self.reporting.deliver(&report, output)?.or_needs_staging(&report))
     }
 }

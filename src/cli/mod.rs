@@ -2,6 +2,7 @@
 
 mod check;
 mod explain;
+mod fixing;
 mod hook;
 mod output;
 mod reporting;
@@ -11,6 +12,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::failure::Result;
+use crate::report::Report;
 use output::{Color, Output};
 
 /// A linter for the test and tuning data in AMD's ROCm monorepos
@@ -38,6 +40,17 @@ enum Status {
     Passed = 0,
     Findings = 1,
     Failed = 2,
+}
+
+impl Status {
+    /// Fixes write the work tree, so a commit must stop until they are staged.
+    fn or_needs_staging(self, report: &Report) -> Self {
+        if report.summary.fixed == 0 || report.patch.is_some() {
+            return self;
+        }
+        Output::note("The fixes are in the work tree. Review them and stage them with `git add`.\n");
+        self.max(Self::Findings)
+    }
 }
 
 /// Runs the command line of this process.

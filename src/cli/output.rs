@@ -51,8 +51,19 @@ impl Output {
         }
     }
 
-    pub fn note(text: &str) {
-        let _ = writeln!(std::io::stderr(), "{}", escape::workflow_commands(&escape::text(text)));
+    /// Writes lines that are already escaped to standard error.
+    pub fn note(lines: &str) {
+        let _ = std::io::stderr().write_all(lines.as_bytes());
+    }
+
+    /// Text that must stay exact for a program, but must not act on a terminal or a CI runner.
+    pub fn verbatim(text: &str, style: Style) -> String {
+        if style.width.is_none() && std::env::var_os("GITHUB_ACTIONS").is_none() {
+            return text.to_owned();
+        }
+        escape::workflow_commands(
+            &text.lines().map(|line| escape::source_line(line).into_owned() + "\n").collect::<String>(),
+        )
     }
 
     pub fn failure(&self, failure: &Failure) {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::{Output, Status};
 use crate::engine::Options;
 use crate::failure::Result;
+use crate::fix::Mode;
 use crate::lint::Rule;
 use crate::registry;
 use crate::report::{Format, Report};
@@ -38,10 +39,10 @@ pub struct Reporting {
 }
 
 impl Reporting {
-    pub fn options(&self) -> Result<Options> {
+    pub fn options(&self, fix: Option<Mode>) -> Result<Options> {
         let all = registry::rules();
         let rules = |names: &[String]| names.iter().map(|name| Rule::named(name.trim(), &all)).collect::<Result<_>>();
-        Ok(Options { config: self.config.clone(), select: rules(&self.select)?, ignore: rules(&self.ignore)? })
+        Ok(Options { config: self.config.clone(), select: rules(&self.select)?, ignore: rules(&self.ignore)?, fix })
     }
 
     /// Whether a program or a file expects a report even when there is nothing to say.
@@ -50,9 +51,13 @@ impl Reporting {
     }
 
     pub fn deliver(&self, report: &Report, output: &Output) -> Result<Status> {
-        output.deliver(self.output_file.as_deref(), |style| report.render(style))?;
-        if report.summary.found_no_files() && self.is_awaited() {
-            Output::note(&report.summary.sentences());
+        output.deliver(self.output_file.as_deref(), |style| match &report.patch {
+            Some(patch) => Output::verbatim(patch, style),
+            None => report.render(style),
+        })?;
+        let has_more_to_say = report.summary.found_no_files() || report.summary.fixed > 0 || !report.notes.is_empty();
+        if report.patch.is_some() || has_more_to_say && (report.is_for_programs() || self.output_file.is_some()) {
+            Output::note(&report.ending());
         }
         for failure in &report.failures {
             output.failure(failure);

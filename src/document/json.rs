@@ -69,6 +69,6 @@ mod tests {
             [r#""a\"\\""#, r#"[1.5e3, {}, "é]"]"#, "1.5e3", "{}", r#""é]""#, r#""b""#, "null", r#""b""#, "true"];
         assert_eq!(tokens[0], source.trim());
         assert_eq!(tokens[1..], inner);
-        assert_eq!(Document::of_json(source).slots.len(), tokens.len());
+        assert_eq!(Document::of_json(source).unwrap().slots.len(), tokens.len());
     }
 }

@@ -1,6 +1,8 @@
 //! JSON and YAML as one flat, read-only tree whose nodes know where they came from.
 
 mod builder;
+mod edit;
+mod imitate;
 mod json;
 mod location;
 mod node;
@@ -8,11 +10,12 @@ mod text;
 mod write;
 mod yaml;
 
+pub use edit::Editor;
 pub use json::token_spans;
 pub use location::{Anchor, Location, Span};
 pub use node::{Member, Node, Scalar};
 pub use text::{NotUtf8, Text};
-pub use write::pretty_json;
+pub use write::{canonical_json, pretty_json};
 
 use crate::snapshot::File;
 
@@ -31,6 +34,7 @@ pub struct Document {
     /// The source, followed by the strings whose escapes had to be decoded.
     text: String,
     source_len: usize,
+    had_mark: bool,
     /// Every key and value in the order of the source. A value follows its key.
     slots: Vec<Slot>,
     repeats: Vec<Repeat>,
@@ -85,7 +89,8 @@ pub enum Problem {
 }
 
 impl Document {
-    pub fn parse(file: &File, source: String, syntax: Syntax) -> Result<Self, (ParseError, String)> {
+    pub fn parse(file: &File, text: Text, syntax: Syntax) -> Result<Self, (ParseError, String)> {
+        let Text { content: source, had_mark } = text;
         let built = match syntax {
             Syntax::Json => json::parse(&source),
             Syntax::Yaml => yaml::parse(&source),
@@ -94,7 +99,7 @@ impl Document {
             Ok(builder::Built { slots, repeats, decoded }) => {
                 let source_len = source.len();
                 let text = source + &decoded;
-                Ok(Self { file: file.clone(), syntax, text, source_len, slots, repeats })
+                Ok(Self { file: file.clone(), syntax, text, source_len, had_mark, slots, repeats })
             }
             Err((problem, offset)) => {
                 let at = Location::of_character(file, &source, offset);
@@ -103,8 +108,32 @@ impl Document {
         }
     }
 
+    /// JSON that the program itself has written.
+    pub fn of_json(source: &str) -> Option<Self> {
+        let text = Text { content: source.to_owned(), had_mark: false };
+        Self::parse(&File::in_memory("", source), text, Syntax::Json).ok()
+    }
+
     pub fn file(&self) -> &File {
         &self.file
+    }
+
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
+    }
+
+    /// The value that a location in an earlier parse of the same JSON text stands for.
+    pub fn node_at(&self, location: &Location) -> Option<Node<'_>> {
+        match location.anchor {
+            Anchor::JsonToken(index) if (index as usize) < self.slots.len() => Some(Node::new(self, index)),
+            _ => None,
+        }
+    }
+
+    /// Like [`Self::node_at`], for the location of a key.
+    pub fn member_at(&self, location: &Location) -> Option<Member<'_>> {
+        let key = self.node_at(location).filter(|key| key.as_str().is_some())?;
+        Some(Member::new(self, location::narrow(key.extent().start)))
     }
 
     /// The file's text, without a byte-order mark.
@@ -119,13 +148,5 @@ impl Document {
     /// Each member that a later one overrides, with that later one.
     pub fn repeats(&self) -> impl Iterator<Item = (Member<'_>, Member<'_>)> {
         self.repeats.iter().map(|repeat| (Member::new(self, repeat.earlier), Member::new(self, repeat.later)))
-    }
-}
-
-#[cfg(test)]
-impl Document {
-    pub fn of_json(source: &str) -> Self {
-        let file = File::in_memory("test.json", source);
-        Self::parse(&file, source.to_owned(), Syntax::Json).map_err(|error| error.0).unwrap()
     }
 }

@@ -1,6 +1,6 @@
 //! From bytes to text.
 
-const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Text {
     /// All offsets into a file count from the start of this.

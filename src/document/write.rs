@@ -7,19 +7,26 @@ use serde_json::Value;
 /// Two-space indent, one element a line, and a final newline.
 pub fn pretty_json(value: &Value) -> String {
     let mut text = String::new();
-    write_value(&mut text, value, 0);
+    write_value(&mut text, value, Some(0));
     text + "\n"
 }
 
-fn write_value(text: &mut String, value: &Value, depth: usize) {
+/// Sorted keys and no white space: the form that upstream hashes.
+pub fn canonical_json(value: &Value) -> String {
+    let (mut text, mut sorted) = (String::new(), value.clone());
+    sorted.sort_all_objects();
+    write_value(&mut text, &sorted, None);
+    text
+}
+
+/// With no `depth`, there is no white space.
+fn write_value(text: &mut String, value: &Value, depth: Option<usize>) {
     match value {
         Value::Array(items) => write_parts(text, ['[', ']'], items.iter().map(|item| (None, item)), depth),
         Value::Object(members) => {
             write_parts(text, ['{', '}'], members.iter().map(|(key, value)| (Some(key), value)), depth);
         }
-        Value::String(string) => write_string(text, string),
-        Value::Number(number) if number.is_f64() => write_float(text, number.as_f64().unwrap_or_default()),
-        other => drop(write!(text, "{other}")),
+        scalar => write_scalar(text, scalar),
     }
 }
 
@@ -27,32 +34,40 @@ fn write_parts<'a>(
     text: &mut String,
     [open, close]: [char; 2],
     parts: impl Iterator<Item = (Option<&'a String>, &'a Value)>,
-    depth: usize,
+    depth: Option<usize>,
 ) {
     let new_line = |text: &mut String, depth| {
-        text.push('\n');
-        text.extend(std::iter::repeat_n("  ", depth));
+        if let Some(depth) = depth {
+            text.push('\n');
+            text.extend(std::iter::repeat_n("  ", depth));
+        }
     };
+    let (inner, mut is_empty) = (depth.map(|depth| depth + 1), true);
     text.push(open);
-    let mut is_empty = true;
     for (key, value) in parts {
         if !std::mem::take(&mut is_empty) {
             text.push(',');
         }
-        new_line(text, depth + 1);
+        new_line(text, inner);
         if let Some(key) = key {
             write_string(text, key);
-            text.push_str(": ");
+            text.push_str(if depth.is_some() { ": " } else { ":" });
         }
-        write_value(text, value, depth + 1);
+        write_value(text, value, inner);
     }
-    if !is_empty {
-        new_line(text, depth);
-    }
+    new_line(text, depth.filter(|_| !is_empty));
     text.push(close);
 }
 
-fn write_string(text: &mut String, string: &str) {
+pub(super) fn write_scalar(text: &mut String, scalar: &Value) {
+    match scalar {
+        Value::String(string) => write_string(text, string),
+        Value::Number(number) if number.is_f64() => write_float(text, number.as_f64().unwrap_or_default()),
+        other => drop(write!(text, "{other}")),
+    }
+}
+
+pub(super) fn write_string(text: &mut String, string: &str) {
     text.push('"');
     for character in string.chars() {
         match character {

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::{Finding, Level, Outcome, Rule, Severity, load};
 use crate::document::{Location, Member, Node, Syntax};
 use crate::failure::{Failure, Result};
-use crate::snapshot::{File, fetch, path};
+use crate::snapshot::{File, Workspace, fetch, path};
 use crate::wording::{nearest, quote, suggest};
 
 pub const CONFIG_FILE: &str = ".sweeplint.yaml";
@@ -37,8 +37,9 @@ pub struct Allow {
 
 impl Config {
     /// Reads `file`, if there is one. `rules` are the rules that it may name.
-    pub fn load(file: Option<&File>, home: &str, rules: &[&'static Rule]) -> Result<Self> {
-        let mut config = Self { home: home.to_owned(), ..Self::default() };
+    pub fn load(file: Option<&File>, workspace: &Workspace, rules: &[&'static Rule]) -> Result<Self> {
+        let top_name = workspace.top().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut config = Self { home: workspace.home().to_owned(), top_name, ..Self::default() };
         let Some(file) = file else { return Ok(config) };
         fetch([file])?;
         let mut outcome = Outcome::default();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Level, Rule};
+use super::{Fix, Level, Rule};
 use crate::document::Location;
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,7 @@ pub struct Finding {
     pub subject: String,
     pub primary: Label,
     pub related: Vec<Label>,
+    pub fix: Option<Fix>,
     /// Whether the base of a change has this finding too.
     pub existing: bool,
     /// The one fault behind this finding and others. See [`super::baseline::merge_symptoms`].
@@ -53,6 +54,7 @@ impl Finding {
             subject,
             primary: Label { at, text: String::new() },
             related: Vec::new(),
+            fix: None,
             existing: false,
             cause: None,
         }
@@ -72,6 +74,11 @@ impl Finding {
 
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
+        self
+    }
+
+    pub fn fix(mut self, fix: Fix) -> Self {
+        self.fix = Some(fix);
         self
     }
 

@@ -1,22 +1,28 @@
 //! What the engine asks of a family, and what it gets back.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 
-use super::{Config, Finding, Rule};
+use super::{Config, Finding, Fixed, Rewrite, Rule};
 use crate::failure::{Failure, Result};
-use crate::snapshot::{Base, File, Snapshot, path};
+use crate::snapshot::{Base, Committed, File, Snapshot, path};
 
 /// One kind of data, such as hipDNN bundles.
 pub struct Family {
     pub title: &'static str,
     pub rules: fn() -> Vec<&'static Rule>,
     pub check: fn(&Job<'_>) -> Result<Outcome>,
+    /// The folders to lock before a check that fixes, since other commands add to what is in them.
+    pub homes: fn(&Job<'_>) -> Result<BTreeSet<String>>,
 }
 
 pub struct Job<'a> {
     pub files: &'a dyn Snapshot,
     /// Empty unless a change is checked. The first one decides what the change touches.
     pub bases: &'a [Base<'a>],
+    /// The bases or, for a whole tree, HEAD; `None` without git. It decides whether a fix is safe.
+    pub committed: &'a (dyn Fn() -> Result<Option<Committed>> + Sync),
     pub selection: &'a Selection,
     pub config: &'a Config,
 }
@@ -35,6 +41,12 @@ pub struct Outcome {
     pub cases: usize,
     /// Files that a partial clone lacks, and that were therefore not searched.
     pub not_compared: usize,
+    /// Lines of plain text to print after the findings, such as a table.
+    pub notes: Vec<String>,
+    pub fixed: Vec<Fixed>,
+    pub rewrites: Vec<Rewrite>,
+    /// Findings whose fix was due but could not be made. Their messages say why.
+    pub left_alone: usize,
 }
 
 impl Job<'_> {
@@ -75,6 +87,7 @@ impl Outcome {
     pub fn absorb(&mut self, other: Self) {
         self.findings.extend(other.findings);
         self.failures.extend(other.failures);
+        self.notes.extend(other.notes);
         self.files += other.files;
         self.cases += other.cases;
         self.not_compared += other.not_compared;

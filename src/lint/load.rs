@@ -1,9 +1,10 @@
 //! From a file to a document, reporting the shared rules on the way.
 
-use super::Outcome;
 use super::rules::{conflicting_key, duplicate_key, encoding, json_syntax, limit, repeats, yaml_syntax};
+use super::{Outcome, Refusal};
 use crate::document::{Document, Problem, Syntax, Text};
 use crate::snapshot::{File, ReadError};
+use crate::wording::quote;
 
 /// Reads and parses `file`. If that fails, `outcome` says why.
 pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Document> {
@@ -13,7 +14,7 @@ pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Do
     if text.had_mark {
         outcome.report(encoding::byte_order_mark(file, &text.content));
     }
-    match Document::parse(file, text.content, syntax) {
+    match Document::parse(file, text, syntax) {
         Ok(document) => {
             for repeat in repeats::in_document(&document) {
                 let is_harmless = repeat.earlier.value.equals(repeat.later.value);
@@ -31,6 +32,11 @@ pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Do
             None
         }
     }
+}
+
+/// Parses a file that a fix is about to edit, or has edited in memory.
+pub fn for_fix(file: &File, syntax: Syntax) -> Result<Document, Refusal> {
+    document(file, syntax, &mut Outcome::default()).ok_or_else(|| format!("{} cannot be parsed", quote(file.name())))
 }
 
 fn unreadable(file: &File, error: &ReadError, outcome: &mut Outcome) {

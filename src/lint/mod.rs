@@ -3,6 +3,7 @@
 pub mod baseline;
 mod config;
 mod finding;
+mod fix;
 mod job;
 pub mod load;
 mod rule;
@@ -10,5 +11,6 @@ pub mod rules;
 
 pub use config::{Allow, CONFIG_FILE, Config};
 pub use finding::{Finding, Label, Severity};
+pub use fix::{FileChange, Fix, Fixed, Plan, Refusal, Rewrite, Safety, Site};
 pub use job::{Family, Job, Outcome, Selection};
-pub use rule::{Level, Rule};
+pub use rule::{Level, Rule, Runs};

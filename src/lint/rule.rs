@@ -12,6 +12,17 @@ pub struct Rule {
     pub finds: &'static str,
     pub cost: &'static str,
     pub remedy: &'static str,
+    /// What its fix does and when that is safe, if it has one.
+    pub fix: Option<&'static str>,
+    pub runs: Runs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runs {
+    /// In every check of a whole tree.
+    Always,
+    /// Only in a change, or when given more input, such as a census or logs.
+    Sometimes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

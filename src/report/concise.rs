@@ -3,11 +3,11 @@
 use super::{Entry, Report, escape};
 
 pub fn render(report: &Report) -> String {
-    let lines = report.entries.iter().map(|entry| line(entry, &entry.place.address()));
-    lines.chain([report.summary.sentences()]).map(|line| line + "\n").collect()
+    report.entries.iter().map(|entry| line(entry) + "\n").collect()
 }
 
-pub fn line(entry: &Entry, address: &str) -> String {
+fn line(entry: &Entry) -> String {
+    let address = entry.place.address();
     let finding = &entry.finding;
     let age = if finding.existing { " (existing)" } else { "" };
     let line = format!("{address}: {}[{}]{age} {}", finding.severity.name(), finding.rule.name, finding.message);

@@ -7,8 +7,7 @@ pub fn render(report: &Report) -> String {
     let mut entries: Vec<&Entry> = report.entries.iter().collect();
     // GitHub shows only the first annotations of a job.
     entries.sort_by_key(|entry| entry.finding.severity);
-    let lines = entries.into_iter().map(annotation).chain([report.summary.sentences()]);
-    lines.map(|line| line + "\n").collect()
+    entries.into_iter().map(|entry| annotation(entry) + "\n").collect()
 }
 
 fn annotation(entry: &Entry) -> String {

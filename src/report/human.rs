@@ -12,7 +12,7 @@ use super::excerpt::Excerpt;
 use super::place::Place;
 use super::{Entry, Frame, Report, escape};
 use crate::failure::Failure;
-use crate::lint::Severity;
+use crate::lint::{Safety, Severity};
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -22,11 +22,11 @@ pub struct Style {
 }
 
 pub fn render(report: &Report, style: Style) -> String {
-    let diagnostics: String = match report.entries.as_slice() {
+    match report.entries.as_slice() {
+        // A clean run starts no threads.
         [] => String::new(),
         entries => entries.par_iter().map(|entry| draw(&Drawing::of(entry), style) + "\n").collect(),
-    };
-    format!("{diagnostics}{}\n", report.summary.sentences())
+    }
 }
 
 /// Why the job could not be done, for stderr.
@@ -84,7 +84,13 @@ impl<'a> Drawing<'a> {
         let finding = &entry.finding;
         let age = if finding.existing { " (existing)" } else { "" };
         let heading = format!("{}[{}]{age}", finding.severity.name(), finding.rule.name);
-        let mut drawing = Self::new(Some(heading), finding.severity, &finding.message, finding.help.as_deref());
+        let command =
+            finding.fix.as_ref().map(|fix| if fix.safety == Safety::Safe { "--fix" } else { "--fix --unsafe-fixes" });
+        let help = finding
+            .help
+            .as_ref()
+            .map(|help| command.map_or_else(|| help.clone(), |command| format!("{help} (`{command}` does this)")));
+        let mut drawing = Self::new(Some(heading), finding.severity, &finding.message, help.as_deref());
         drawing.show(&entry.place, &finding.primary.text);
         for (label, place) in entry.related() {
             drawing.show(place, &label.text);

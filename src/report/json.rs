@@ -82,7 +82,7 @@ fn finding((entry, fingerprint): (&Entry, String)) -> Finding<'_> {
             .related()
             .map(|(label, place)| Related { region: region(place), message: &label.text })
             .collect(),
-        fix: None,
+        fix: finding.fix.as_ref().map(|fix| fix.safety.name()),
         existing: finding.existing,
     }
 }

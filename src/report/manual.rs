@@ -6,8 +6,9 @@ const WIDTH: usize = 96;
 
 type Section = (&'static str, Vec<&'static Rule>);
 
-fn paragraphs(rule: &Rule) -> [(&'static str, &'static str); 3] {
-    [("What it finds", rule.finds), ("What it costs", rule.cost), ("What to do", rule.remedy)]
+fn paragraphs(rule: &Rule) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let always = [("What it finds", rule.finds), ("What it costs", rule.cost), ("What to do", rule.remedy)];
+    always.into_iter().chain(rule.fix.map(|fix| ("The fix", fix)))
 }
 
 fn wrap(text: &str, indent: &str) -> String {
@@ -20,7 +21,8 @@ fn wrap(text: &str, indent: &str) -> String {
 }
 
 pub fn explanation(rule: &Rule) -> String {
-    let paragraphs = paragraphs(rule).map(|(title, text)| format!("{title}\n{}\n", wrap(text, "  ")));
+    let paragraphs: Vec<String> =
+        paragraphs(rule).map(|(title, text)| format!("{title}\n{}\n", wrap(text, "  "))).collect();
     format!("{} ({})\n{}.\n\n{}", rule.name, rule.level.name(), rule.summary, paragraphs.join("\n"))
 }
 

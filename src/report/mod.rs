@@ -7,6 +7,7 @@ mod github;
 mod human;
 mod json;
 pub mod manual;
+mod patch;
 mod place;
 mod summary;
 
@@ -19,7 +20,8 @@ use place::Place;
 pub use summary::{Scope, Summary};
 
 use crate::failure::Failure;
-use crate::lint::{Finding, Label, Outcome, Severity};
+use crate::fix::Mode;
+use crate::lint::{Finding, Fixed, Label, Outcome, Safety, Severity};
 use crate::wording::hex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -37,6 +39,12 @@ pub enum Format {
 pub struct Report {
     format: Format,
     entries: Vec<Entry>,
+    /// What each fix did.
+    fixed: Vec<Fixed>,
+    /// Lines to show before the summary.
+    pub notes: Vec<String>,
+    /// What the fixes would do, under `--diff`.
+    pub patch: Option<String>,
     pub summary: Summary,
     /// Files that could not be read.
     pub failures: Vec<Failure>,
@@ -50,8 +58,17 @@ struct Entry {
 }
 
 impl Report {
-    pub fn new(format: Format, scope: Scope) -> Self {
-        Self { format, entries: Vec::new(), summary: Summary::new(scope), failures: Vec::new() }
+    pub fn new(format: Format, scope: Scope, fix: Option<Mode>) -> Self {
+        let patch = fix.filter(|mode| mode.is_preview).map(|_| String::new());
+        Self {
+            format,
+            entries: Vec::new(),
+            fixed: Vec::new(),
+            notes: Vec::new(),
+            patch,
+            summary: Summary::new(scope, fix),
+            failures: Vec::new(),
+        }
     }
 
     /// Adds the outcome of one check, whose paths `frame` places.
@@ -61,7 +78,14 @@ impl Report {
         self.summary.not_compared += outcome.not_compared;
         self.summary.existing += outcome.findings.iter().filter(|finding| finding.existing).count();
         self.summary.shows_existing = show_existing;
+        self.summary.fixed += outcome.fixed.len();
+        self.summary.left_alone += outcome.left_alone;
         self.failures.extend(outcome.failures);
+        self.notes.extend(outcome.notes);
+        self.fixed.extend(outcome.fixed.into_iter().map(|fixed| Fixed { path: frame.display(&fixed.path), ..fixed }));
+        if let Some(patch) = &mut self.patch {
+            patch.extend(outcome.rewrites.iter().map(|rewrite| patch::render(rewrite, &frame.display(&rewrite.path))));
+        }
         outcome.findings.retain(|finding| show_existing || !finding.existing);
 
         let labels = outcome.findings.iter().flat_map(Finding::labels);
@@ -80,14 +104,32 @@ impl Report {
         self.entries.sort_by(|a, b| a.order().cmp(&b.order()));
         self.summary.errors = self.entries.iter().filter(|entry| entry.finding.severity == Severity::Error).count();
         self.summary.warnings = self.entries.len() - self.summary.errors;
+        let fixes =
+            self.entries.iter().filter(|entry| !entry.finding.existing).filter_map(|entry| entry.finding.fix.as_ref());
+        let count = |safety| fixes.clone().filter(|fix| fix.safety == safety).count();
+        (self.summary.safe_fixes, self.summary.unsafe_fixes) = (count(Safety::Safe), count(Safety::Unsafe));
+    }
+
+    /// What follows the findings in a report for people: the fixes, the notes and the summary.
+    pub fn ending(&self) -> String {
+        let verb = if self.patch.is_some() { "would fix" } else { "fixed" };
+        let fixed =
+            self.fixed.iter().map(|fixed| format!("{}: {verb}[{}] {}", fixed.path, fixed.rule, fixed.description));
+        let lines = fixed.chain(self.notes.iter().cloned()).chain([self.summary.sentences()]);
+        escape::workflow_commands(&lines.map(|line| escape::text(&line).into_owned() + "\n").collect::<String>())
+    }
+
+    /// Whether the format leaves out what [`Self::ending`] says.
+    pub fn is_for_programs(&self) -> bool {
+        self.format == Format::Json
     }
 
     pub fn render(&self, style: Style) -> String {
         match self.format {
-            Format::Human => escape::workflow_commands(&human::render(self, style)),
-            Format::Concise => escape::workflow_commands(&concise::render(self)),
+            Format::Human => escape::workflow_commands(&human::render(self, style)) + &self.ending(),
+            Format::Concise => escape::workflow_commands(&concise::render(self)) + &self.ending(),
             Format::Json => json::render(self),
-            Format::Github => github::render(self),
+            Format::Github => github::render(self) + &self.ending(),
         }
     }
 

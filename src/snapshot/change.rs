@@ -1,27 +1,31 @@
 //! A change: the files as they will be, and how each base differs from them.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use gix::ObjectId;
 use rayon::prelude::*;
 
-use super::git::{Differences, Repository, Tree};
-use super::{File, Snapshot, WorkTree, Workspace, is_data_file, path, require_existing};
+use super::git::{Repository, Tree};
+use super::{Committed, Draft, Overlay, Snapshot, WorkTree, Workspace, is_data_file, path, require_existing};
 use crate::failure::Result;
 
 pub struct Change {
+    /// The revisions of `--since` and `--to`; `None` for the staged change.
+    range: Option<(String, Option<String>)>,
     after: Box<dyn Snapshot>,
-    /// One for each base. A merge has several, and the first is the branch merged into.
-    differences: Vec<Differences>,
+    /// A merge has several bases, and the first is the branch merged into.
+    bases: Vec<Tree>,
+    /// One for each base.
+    differences: Vec<Draft>,
 }
 
 /// The files before a change. It borrows all unchanged ones from the changed side.
 #[derive(Clone, Copy)]
 pub struct Base<'a> {
-    after: &'a dyn Snapshot,
-    before: &'a Differences,
+    pub files: Overlay<'a>,
+    /// What fixes have added to the change.
+    fixes: &'a Draft,
 }
 
 impl Change {
@@ -29,29 +33,27 @@ impl Change {
     pub fn staged(workspace: &Workspace) -> Result<Self> {
         let repository = workspace.repository()?;
         let index = Tree::of_index(repository)?;
-        let mut differences = differences_from(repository, &repository.next_parents()?, &index)?;
-        if differences.is_empty() {
-            differences.push(index.differences_from(&Tree::empty(repository))?);
+        let mut bases = trees_of(repository, &repository.next_parents()?)?;
+        if bases.is_empty() {
+            bases.push(Tree::empty(repository));
         }
-        Ok(Self { after: Box::new(index), differences })
+        Ok(Self { range: None, differences: differences_from(&bases, &index)?, after: Box::new(index), bases })
     }
 
     /// The commit `to`, or else the work tree, against its merge base with `since`.
     pub fn since(workspace: &Workspace, since: &str, to: Option<&str>) -> Result<Self> {
         let repository = workspace.repository()?;
-        let to_name = to.unwrap_or("HEAD");
+        let (range, to_name) = (Some((since.to_owned(), to.map(str::to_owned))), to.unwrap_or("HEAD"));
         let (start, end) = (repository.commit(since)?, repository.commit(to_name)?);
-        let bases = repository.merge_bases((since, start), (to_name, end))?;
+        let bases = trees_of(repository, &repository.merge_bases((since, start), (to_name, end))?)?;
         if to.is_some() {
             let after = Tree::of_commit(repository, end)?;
-            let differences = differences_from(repository, &bases, &after)?;
-            return Ok(Self { after: Box::new(after), differences });
+            return Ok(Self { range, differences: differences_from(&bases, &after)?, after: Box::new(after), bases });
         }
         let index = Tree::of_index(repository)?;
-        let staged = differences_from(repository, &bases, &index)?;
         let work_tree = WorkTree::over(workspace, index.clone());
         let unstaged = unstaged(&work_tree, &index)?;
-        let differences = staged.into_iter().map(|staged| {
+        let differences = differences_from(&bases, &index)?.into_iter().map(|staged| {
             let mut all = unstaged.clone();
             all.extend(staged);
             // An edit in the work tree may undo a staged one.
@@ -61,8 +63,16 @@ impl Change {
             });
             all
         });
-        let differences = differences.collect();
-        Ok(Self { after: Box::new(work_tree), differences })
+        Ok(Self { range, differences: differences.collect(), after: Box::new(work_tree), bases })
+    }
+
+    /// A way to read the same change afresh.
+    pub fn reader<'w>(&self, workspace: &'w Workspace) -> impl Fn() -> Result<Self> + use<'w> {
+        let range = self.range.clone();
+        move || match &range {
+            Some((since, to)) => Self::since(workspace, since, to.as_deref()),
+            None => Self::staged(workspace),
+        }
     }
 
     /// The paths that the user named, or the whole repository if none.
@@ -74,7 +84,7 @@ impl Change {
         }
         let select = |named: &PathBuf| {
             let path = workspace.inner_path(named)?;
-            let mut changed = self.differences.iter().flat_map(Differences::keys);
+            let mut changed = self.differences.iter().flat_map(Draft::keys);
             if let Err(missing) = require_existing(named, named)
                 && !changed.any(|changed| path::below(changed, &path).is_some())
                 && self.after.file(&path)?.is_none()
@@ -104,19 +114,26 @@ impl Change {
         &*self.after
     }
 
-    pub fn bases(&self) -> Vec<Base<'_>> {
-        self.differences.iter().map(|before| Base { after: self.after(), before }).collect()
+    pub fn bases<'a>(&'a self, fixes: &'a Draft) -> Vec<Base<'a>> {
+        self.differences.iter().map(|draft| Base { files: Overlay { under: self.after(), draft }, fixes }).collect()
+    }
+
+    pub fn committed(&self) -> Committed {
+        self.bases.iter().map(|base| Box::new(base.clone()) as Box<dyn Snapshot>).collect()
     }
 }
 
-fn differences_from(repository: &Arc<Repository>, commits: &[ObjectId], after: &Tree) -> Result<Vec<Differences>> {
-    let differences = |commit: &ObjectId| after.differences_from(&Tree::of_commit(repository, *commit)?);
-    commits.iter().map(differences).collect()
+fn trees_of(repository: &Arc<Repository>, commits: &[ObjectId]) -> Result<Vec<Tree>> {
+    commits.iter().map(|commit| Tree::of_commit(repository, *commit)).collect()
+}
+
+fn differences_from(bases: &[Tree], after: &Tree) -> Result<Vec<Draft>> {
+    bases.iter().map(|base| after.differences_from(base)).collect()
 }
 
 /// The index's version of each file that may differ on disk.
-fn unstaged(work_tree: &WorkTree, index: &Tree) -> Result<Differences> {
-    let mut staged: Differences =
+fn unstaged(work_tree: &WorkTree, index: &Tree) -> Result<Draft> {
+    let mut staged: Draft =
         index.files_under("")?.into_iter().map(|file| (file.path().to_owned(), Some(file))).collect();
     let on_disk = work_tree.files_under("")?;
     let untouched: Vec<bool> = on_disk.par_iter().map(|file| index.vouches_for(file)).collect();
@@ -133,28 +150,11 @@ fn unstaged(work_tree: &WorkTree, index: &Tree) -> Result<Differences> {
 impl<'a> Base<'a> {
     /// The data files that were added, edited or deleted since this base.
     pub fn changed_paths(self) -> impl Iterator<Item = &'a str> {
-        self.before.keys().map(String::as_str)
+        let fixed = self.fixes.keys().filter(move |path| !self.files.draft.contains_key(*path));
+        self.files.draft.keys().chain(fixed).map(String::as_str)
     }
 
     pub fn is_changed(self, path: &str) -> bool {
-        self.before.contains_key(path)
-    }
-}
-
-impl Snapshot for Base<'_> {
-    fn files_under(&self, folder: &str) -> Result<Vec<File>> {
-        let mut files = BTreeMap::new();
-        let after = self.after.files_under(folder)?;
-        files.extend(after.iter().map(|file| (file.path(), Some(file))));
-        let changed = self.before.iter().filter(|(path, _)| path::below(path, folder).is_some());
-        files.extend(changed.map(|(path, file)| (path.as_str(), file.as_ref())));
-        Ok(files.into_values().flatten().cloned().collect())
-    }
-
-    fn file(&self, path: &str) -> Result<Option<File>> {
-        match self.before.get(path) {
-            Some(file) => Ok(file.clone()),
-            None => self.after.file(path),
-        }
+        self.files.draft.contains_key(path) || self.fixes.contains_key(path)
     }
 }

@@ -62,6 +62,10 @@ impl File {
         &self.0.content
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        matches!(self.content(), Content::Disk(_))
+    }
+
     /// Equal for clones of one handle, and for no other live handle.
     pub fn handle(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

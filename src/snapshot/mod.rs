@@ -4,6 +4,7 @@
 //! the [`Workspace`] and use `/`.
 
 mod change;
+mod draft;
 mod file;
 mod git;
 pub mod path;
@@ -11,19 +12,23 @@ mod work_tree;
 mod workspace;
 
 pub use change::{Base, Change};
+pub use draft::{Draft, Overlay};
 pub use file::{File, MAX_FILE_BYTES, ReadError, fetch};
 pub use work_tree::WorkTree;
 pub use workspace::{Workspace, current_dir, require_existing};
 
 use crate::failure::Result;
 
-pub trait Snapshot: Sync {
+pub trait Snapshot: Send + Sync {
     /// The data files at any depth below `folder`, sorted by path.
     fn files_under(&self, folder: &str) -> Result<Vec<File>>;
 
     /// The data file at exactly `path`.
     fn file(&self, path: &str) -> Result<Option<File>>;
 }
+
+/// The commits that a tree or change starts from: none on an unborn branch, several in a merge.
+pub type Committed = Vec<Box<dyn Snapshot>>;
 
 /// Whether some family could know a file of this name. Snapshots hold no others.
 pub fn is_data_file(name: &[u8]) -> bool {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use super::git::Repository;
-use super::path;
+use super::git::{Repository, Tree};
+use super::{Committed, Snapshot, path};
 use crate::failure::{Context, Failure, Result};
 
 pub struct Workspace {
@@ -65,6 +65,13 @@ impl Workspace {
 
     pub(super) fn repository(&self) -> Result<&Arc<Repository>> {
         self.repository.as_ref().map_err(Clone::clone)
+    }
+
+    /// What HEAD holds; `None` without git.
+    pub fn committed(&self) -> Result<Option<Committed>> {
+        let Ok(repository) = self.repository() else { return Ok(None) };
+        let tree = |commit| Ok(Box::new(Tree::of_commit(repository, commit)?) as Box<dyn Snapshot>);
+        repository.next_parents()?.into_iter().map(tree).collect::<Result<_>>().map(Some)
     }
 
     /// A path that the user named, as a snapshot spells it.

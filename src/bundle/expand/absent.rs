@@ -5,14 +5,12 @@ use std::sync::LazyLock;
 use super::{Expansion, Fault, Template};
 use crate::bundle::model::schema::is_port;
 use crate::bundle::model::{Graph, Value};
-use crate::document::{Document, Node, Syntax};
-use crate::snapshot::File;
+use crate::document::{Document, Node};
 
 const PART: &str = "absent_tensors";
 
 /// What the ports of an absent tensor become.
-static NULL: LazyLock<Option<Document>> =
-    LazyLock::new(|| Document::parse(&File::in_memory("", "null"), "null".to_owned(), Syntax::Json).ok());
+static NULL: LazyLock<Option<Document>> = LazyLock::new(|| Document::of_json("null"));
 
 /// Reads the list into `expansion`, and checks the terms on which the loader accepts it.
 pub fn read<'a>(case: Node<'a>, template: &Template<'a>, expansion: &mut Expansion<'a>) {

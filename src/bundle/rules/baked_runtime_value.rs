@@ -1,7 +1,7 @@
 use super::Check;
 use crate::bundle::model::schema::RUNTIME_FLAG;
 use crate::bundle::model::{Cost, Test};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 
 static RULE: Rule = Rule {
     name: "baked-runtime-value",
@@ -11,6 +11,8 @@ static RULE: Rule = Rule {
             `value_type`, after all patches.",
     cost: "The test fails when it is loaded, since the baked value would hide the run-time path.",
     remedy: "Remove `value` and `value_type`. In a sweep, list both under the patch's `remove`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

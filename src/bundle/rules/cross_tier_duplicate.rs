@@ -1,6 +1,6 @@
 use super::Check;
 use crate::bundle::scope::{Scope, TestRef};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 
 static RULE: Rule = Rule {
     name: "cross-tier-duplicate",
@@ -9,6 +9,8 @@ static RULE: Rule = Rule {
     finds: "A test that equals one in another tier, in the sense of `duplicate-case`.",
     cost: "Higher lanes include the lower tiers, so they run the test twice.",
     remedy: "Keep the copy in the lowest tier that should run it.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

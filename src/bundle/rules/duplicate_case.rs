@@ -2,7 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Check;
 use crate::bundle::scope::{Scope, TestRef};
-use crate::lint::{Finding, Level, Rule, Severity};
+use crate::lint::{Finding, Level, Rule, Runs, Severity};
 
 static RULE: Rule = Rule {
     name: "duplicate-case",
@@ -15,6 +15,8 @@ static RULE: Rule = Rule {
     cost: "Every GPU lane runs the test twice. Often the copy was meant to differ, and the test that \
            was intended is missing.",
     remedy: "Remove the copy and its claims, or change what was meant to differ.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

@@ -4,7 +4,7 @@ use super::Check;
 use crate::bundle::layout::POINTER_FILE;
 use crate::bundle::model::{Cost, Golden, Graph, Pointer, Test};
 use crate::document::Document;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, series};
 
 static RULE: Rule = Rule {
@@ -18,6 +18,8 @@ static RULE: Rule = Rule {
     cost: "If a blob is missing, the harness silently generates inputs and never looks at the golden \
            data. Conflicting flags fail the test.",
     remedy: "Correct the path, and commit the pointer that `dvc add` writes for all of the test's blobs.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

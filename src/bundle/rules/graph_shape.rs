@@ -3,7 +3,7 @@ use crate::bundle::expand::Template;
 use crate::bundle::model::schema::{self, DATA_TYPES, Key, Presence, RUNTIME_FLAG, Type};
 use crate::bundle::model::{Bundle, Cost, Graph, Tensor, Test, Value};
 use crate::document::{Node, Scalar};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, suggest};
 
 static RULE: Rule = Rule {
@@ -17,6 +17,8 @@ static RULE: Rule = Rule {
     cost: "The loader drops the test and CI stays green. An unknown data type such as `fp16` \
            silently loads as `unset`.",
     remedy: "Add or correct the key. A JSON file that is no graph belongs outside the bundle tree.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, test, ..Check::of(&RULE) };

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use super::Check;
 use crate::bundle::loose::Hosts;
 use crate::bundle::scope::{Scope, TestRef};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -17,6 +17,8 @@ static RULE: Rule = Rule {
             (`import_mode`).",
     cost: "In a sweep's folder the graph never runs. Elsewhere it repeats the whole topology for one shape.",
     remedy: "Make it a case of that sweep, or say why not with `standalone_reason` in its metadata.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

@@ -2,7 +2,7 @@ use super::Check;
 use crate::bundle::model::metadata::{FLAGS, input_uid};
 use crate::bundle::model::{Cost, Test};
 use crate::document::{Member, Node};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, suggest};
 
 static RULE: Rule = Rule {
@@ -15,6 +15,8 @@ static RULE: Rule = Rule {
     cost: "Older loaders drop the test while CI stays green, and newer ones fail it. A mistyped \
            `seed` is silently ignored, so the test runs on other data than it says.",
     remedy: "The least that a test needs is `{\"format_version\": 1}`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

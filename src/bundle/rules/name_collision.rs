@@ -3,7 +3,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::Check;
 use crate::bundle::layout::sanitize;
 use crate::bundle::scope::{Scope, TestRef};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -15,6 +15,8 @@ static RULE: Rule = Rule {
             `a/b_c` and `a_b/c`.",
     cost: "The loader stops, and no bundle test registers at all.",
     remedy: "Rename one of the cases, files or folders.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

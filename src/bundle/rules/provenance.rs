@@ -1,7 +1,7 @@
 use super::Check;
 use crate::bundle::model::{Cost, Test};
 use crate::document::Node;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -14,6 +14,8 @@ static RULE: Rule = Rule {
            `verify_golden_bundles.py` fails.",
     remedy: "Name the tool that wrote the test as `generator`, and what it is checked against as \
              `reference_source`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

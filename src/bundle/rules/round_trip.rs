@@ -6,7 +6,7 @@ use super::Check;
 use crate::bundle::expand::{Fault, Hole};
 use crate::bundle::model::{Cost, Test};
 use crate::document::Node;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{nearest, quote};
 
 pub static RULE: Rule = Rule {
@@ -18,6 +18,8 @@ pub static RULE: Rule = Rule {
             case has the value, the template is reported, once.",
     cost: "The loader drops the case with one log line, and CI stays green.",
     remedy: "Add the value to the case, or correct the placeholder.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

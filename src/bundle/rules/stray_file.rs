@@ -4,7 +4,7 @@ use crate::bundle::loose::Hosts;
 use crate::bundle::model::Bundle;
 use crate::bundle::scope::{Scope, TestRef};
 use crate::document::Location;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, suggest};
 
 static RULE: Rule = Rule {
@@ -15,6 +15,8 @@ static RULE: Rule = Rule {
             a bundle outside the tiers `quick`, `standard`, `comprehensive` and `full`.",
     cost: "The file looks like a test, or part of one, but nothing runs it and CI stays green.",
     remedy: "Move the file to where it belongs, or delete it.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, scope, ..Check::of(&RULE) };

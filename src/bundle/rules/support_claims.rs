@@ -5,7 +5,7 @@ use crate::bundle::layout::sanitize;
 use crate::bundle::model::Bundle;
 use crate::bundle::model::claims::{Claim, Claims, Flaw, FlawKind, PLATFORMS};
 use crate::document::{Location, Node};
-use crate::lint::{Finding, Label, Level, Rule};
+use crate::lint::{Finding, Label, Level, Rule, Runs};
 use crate::wording::{clip, quote, suggest};
 
 static RULE: Rule = Rule {
@@ -18,6 +18,8 @@ static RULE: Rule = Rule {
     cost: "A malformed file fails its tests. A claim on a missing test is never enforced, so the \
            support matrix promises what nothing checks.",
     remedy: "When you remove or rename a case, do the same in `support.json`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, ..Check::of(&RULE) };

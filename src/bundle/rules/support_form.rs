@@ -2,7 +2,7 @@ use super::Check;
 use crate::bundle::model::Bundle;
 use crate::bundle::model::claims::{Claims, written_form};
 use crate::document::{Location, pretty_json};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -14,6 +14,8 @@ static RULE: Rule = Rule {
             in the order of their first ids, and a final newline.",
     cost: "The next `--write-support-claims` run rewrites the file, and buries its real change in noise.",
     remedy: "Bring the file into that form.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, ..Check::of(&RULE) };

@@ -4,7 +4,7 @@ use crate::bundle::layout::{SWEEP_FILE, TEMPLATE_FILE};
 use crate::bundle::model::canonical::content_hash;
 use crate::bundle::model::{Bundle, Cost, Reference, Test, metadata};
 use crate::document::{Location, Node};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{clip, quote};
 
 static RULE: Rule = Rule {
@@ -17,6 +17,8 @@ static RULE: Rule = Rule {
     cost: "Half a sweep gives no test and no error. A bad id stops all bundle tests from registering. \
            A malformed case is dropped, or runs without its patch, while CI stays green.",
     remedy: "Follow the finding's advice. To retire a sweep, delete its whole folder.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, test, ..Check::of(&RULE) };

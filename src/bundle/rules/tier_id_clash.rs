@@ -2,7 +2,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::Check;
 use crate::bundle::scope::{Scope, TestRef};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::snapshot::path;
 use crate::wording::clip;
 
@@ -14,6 +14,8 @@ static RULE: Rule = Rule {
             Seeds and fills may differ.",
     cost: "The support matrix takes the two for one test, and its script stops with an error.",
     remedy: "Give one of them another id, in its `support.json` too.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

@@ -1,6 +1,6 @@
 use super::Check;
 use crate::bundle::model::{Bundle, Graph, Tensor, Value, placeholder_path};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 
 static RULE: Rule = Rule {
     name: "uid-order",
@@ -12,6 +12,8 @@ static RULE: Rule = Rule {
     cost: "Upstream's import numbers every graph by name, so it cannot append to such a sweep or see \
            a duplicate in it.",
     remedy: "Renumber the whole bundle by name. If inputs change their order, their random data changes too.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, ..Check::of(&RULE) };

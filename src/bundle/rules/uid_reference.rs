@@ -4,7 +4,7 @@ use super::Check;
 use crate::bundle::expand::Fault;
 use crate::bundle::model::{Bundle, Cost, Graph, Tensor, Test, Value, metadata};
 use crate::document::Node;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, series};
 
 static RULE: Rule = Rule {
@@ -17,6 +17,8 @@ static RULE: Rule = Rule {
     cost: "The loader drops a case with a bad entry or patch. It checks none of the rest, so the \
            test runs on another graph or other data than was meant.",
     remedy: "Give each tensor a UID of its own, and name only those.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { bundle, test, ..Check::of(&RULE) };

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::Check;
 use crate::bundle::model::{Cost, Test};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -13,6 +13,8 @@ static RULE: Rule = Rule {
             placeholder of the template reads. If every case has it, it is reported once.",
     cost: "The value is lost on expansion, so the case does not test what it appears to.",
     remedy: "Add a placeholder for it to the template, correct its name, or remove it.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

@@ -1,5 +1,5 @@
 use super::repeats::RepeatedKey;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::quote;
 
 pub static RULE: Rule = Rule {
@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
     cost: "Readers keep the last value and drop the other without a word, so the file does not \
            do what half of it says.",
     remedy: "Keep the value that is meant and remove the other.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub fn at(repeat: &RepeatedKey<'_>) -> Finding {

@@ -1,5 +1,5 @@
-use crate::document::{Location, NotUtf8};
-use crate::lint::{Finding, Level, Rule, Severity};
+use crate::document::{Location, NotUtf8, Text};
+use crate::lint::{FileChange, Finding, Fix, Level, Plan, Refusal, Rule, Runs, Safety, Severity};
 use crate::snapshot::File;
 
 pub static RULE: Rule = Rule {
@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
             warning; all other rules run as usual).",
     cost: "The loaders read UTF-8 only, and Python's `json` module refuses the mark.",
     remedy: "Save the file as UTF-8 without a byte-order mark.",
+    fix: Some("Removes the byte-order mark. Safe."),
+    runs: Runs::Always,
 };
 
 const HELP: &str = "save the file as UTF-8 without a byte-order mark";
@@ -20,6 +22,16 @@ pub fn byte_order_mark(file: &File, text: &str) -> Finding {
         .severity(Severity::Warning)
         .label("an invisible mark comes before this")
         .help(HELP)
+        .fix(Fix::in_file(file, Safety::Safe, remove_mark))
+}
+
+fn remove_mark(findings: &[&Finding]) -> Result<Plan, Refusal> {
+    let file = &findings[0].primary.at.file;
+    let text = file.read().ok().and_then(|bytes| Text::decode(bytes).ok()).ok_or("the file cannot be read")?;
+    Ok(Plan {
+        changes: vec![FileChange::rewrite(file, text.content)],
+        done: vec!["removed the byte-order mark".to_owned()],
+    })
 }
 
 pub fn not_utf8(file: &File, error: &NotUtf8) -> Finding {

@@ -1,6 +1,6 @@
 use super::{WHOLE_FILE, leftovers};
 use crate::document::{Anchor, Location};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 
 pub static RULE: Rule = Rule {
     name: "json-syntax",
@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
     cost: "Nothing in the file is loaded. A broken `sweep.json` stops all bundle tests from \
            registering; a broken graph or template drops its tests while CI stays green.",
     remedy: "Correct the text at the marked place.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 const NOT_NUMBERS: [&str; 3] = ["NaN", "Infinity", "-Infinity"];

@@ -1,5 +1,5 @@
 use crate::document::{Location, MAX_ALIASED_NODES, MAX_DEPTH};
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 use crate::snapshot::{File, MAX_FILE_BYTES};
 
 pub static RULE: Rule = Rule {
@@ -10,6 +10,8 @@ pub static RULE: Rule = Rule {
             10 million nodes.",
     cost: "The file is not checked. Real data is far below these limits, so it is likely damaged.",
     remedy: "Split or regenerate the file, or list it under `exclude`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub fn too_large(file: &File, size: u64) -> Finding {

@@ -1,4 +1,4 @@
-use crate::lint::{Allow, Finding, Level, Rule};
+use crate::lint::{Allow, Finding, Level, Rule, Runs};
 
 pub static RULE: Rule = Rule {
     name: "unused-allow",
@@ -8,6 +8,8 @@ pub static RULE: Rule = Rule {
             whole tree.",
     cost: "The entry would hide the fault if it came back.",
     remedy: "Remove the entry, or correct its `path` or `subject`.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub fn at(entry: &Allow) -> Finding {

@@ -1,6 +1,6 @@
 use super::{WHOLE_FILE, leftovers};
 use crate::document::Location;
-use crate::lint::{Finding, Level, Rule};
+use crate::lint::{Finding, Level, Rule, Runs};
 
 pub static RULE: Rule = Rule {
     name: "yaml-syntax",
@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule {
     cost: "Nothing in the file is loaded. With a broken pointer `dvc pull` fetches no golden data, \
            and the test quietly runs on generated inputs.",
     remedy: "Correct the text at the marked place. Most often a line is indented too much or too little.",
+    fix: None,
+    runs: Runs::Always,
 };
 
 pub fn at(place: Location, parser_words: &str, source: &str) -> Finding {

@@ -7,4 +7,4 @@ mod subprocess;
 mod tree;
 
 pub use repository::Repository;
-pub use tree::{Differences, Tree};
+pub use tree::Tree;

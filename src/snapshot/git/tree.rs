@@ -1,6 +1,6 @@
 //! The index or a commit as a snapshot, and the differences between two of them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,10 +11,7 @@ use super::Repository;
 use super::folder::{Blob, Folder, Kind};
 use crate::failure::{Context, Failure, Result};
 use crate::snapshot::file::Content;
-use crate::snapshot::{File, Snapshot, path};
-
-/// For each changed path, the file that was there before, if one was.
-pub type Differences = BTreeMap<String, Option<File>>;
+use crate::snapshot::{Draft, File, Snapshot, path};
 
 const MAX_LINK_HOPS: usize = 8;
 
@@ -129,9 +126,11 @@ impl Tree {
         Ok(files)
     }
 
+    /// What turns this tree back into `before`.
+    ///
     /// Compares folder by folder, and enters none whose id is the same on both sides.
-    pub fn differences_from(&self, before: &Self) -> Result<Differences> {
-        let mut differences = Differences::new();
+    pub fn differences_from(&self, before: &Self) -> Result<Draft> {
+        let mut differences = Draft::new();
         let mut pending = vec![(String::new(), before.top(), self.top())];
         while let Some((folder_path, old, new)) = pending.pop() {
             if old.id().is_some() && old.id() == new.id() {
