@@ -1,12 +1,12 @@
 //! Runs every family over the work tree or a change, applies the configuration, and fixes.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::fix::{Mode, Session};
 use crate::lint::rules::unused_allow;
-use crate::lint::{CONFIG_FILE, Config, Job, Outcome, Rule, Runs, Selection, baseline};
+use crate::lint::{CONFIG_FILE, CensusSource, Config, Job, Outcome, Rule, Runs, Selection, baseline};
 use crate::registry;
 use crate::snapshot::{Change, Draft, File, Overlay, Snapshot, WorkTree, Workspace, require_existing};
 
@@ -17,12 +17,17 @@ pub struct Options {
     pub select: Vec<&'static Rule>,
     pub ignore: Vec<&'static Rule>,
     pub fix: Option<Mode>,
+    pub census: Option<PathBuf>,
+    pub capture_dir: Option<PathBuf>,
+    /// A folder of the workspace to take for a bundle root, whatever its name.
+    pub bundle_root: Option<String>,
 }
 
 /// What is checked.
-enum Subject {
-    Tree(WorkTree),
-    Change(Change),
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Tree(&'a WorkTree),
+    Change(&'a Change),
 }
 
 struct Run<'a> {
@@ -32,17 +37,51 @@ struct Run<'a> {
 }
 
 pub fn check_work_tree(workspace: &Workspace, paths: &[String], options: &Options) -> Result<Outcome> {
-    let run =
-        Run { workspace, selection: Selection::new(paths.iter().cloned()), config: configuration(workspace, options)? };
-    let read = || WorkTree::new(workspace, paths).map(Subject::Tree);
-    run.check_and_fix(read()?, read, options.fix)
+    let run = Run::new(workspace, paths, configuration(workspace, options)?);
+    let mut tree = WorkTree::new(workspace, paths)?;
+    let session = run.start_fixing(Subject::Tree(&tree), options.fix)?;
+    if session.as_ref().is_some_and(Session::holds_a_lock) {
+        tree = WorkTree::new(workspace, paths)?;
+    }
+    run.check_and_fix(Subject::Tree(&tree), session)
 }
 
-pub fn check_change(workspace: &Workspace, change: Change, paths: &[String], options: &Options) -> Result<Outcome> {
-    let config = configure(workspace, change.after().file(CONFIG_FILE)?, options)?;
-    let run = Run { workspace, selection: Selection::new(paths.iter().cloned()), config };
-    let read_again = change.reader(workspace);
-    run.check_and_fix(Subject::Change(change), || read_again().map(Subject::Change), options.fix)
+pub fn check_change(workspace: &Workspace, change: &Change, paths: &[String], options: &Options) -> Result<Outcome> {
+    let run = Run::new(workspace, paths, configure(workspace, change.after().file(CONFIG_FILE)?, options)?);
+    let session = run.start_fixing(Subject::Change(change), options.fix)?;
+    let fresh =
+        session.as_ref().is_some_and(Session::holds_a_lock).then(|| change.read_again(workspace)).transpose()?;
+    run.check_and_fix(Subject::Change(fresh.as_ref().unwrap_or(change)), session)
+}
+
+/// Gives one family's command a job over the work tree.
+pub fn in_work_tree<T>(
+    workspace: &Workspace,
+    paths: &[String],
+    options: &Options,
+    work: impl FnOnce(&Job<'_>) -> Result<T>,
+) -> Result<T> {
+    let run = Run::new(workspace, paths, configuration(workspace, options)?);
+    run.with_job(Subject::Tree(&WorkTree::new(workspace, paths)?), &Draft::new(), work)
+}
+
+/// Gives one family's command a job over all of a change. No census is read.
+pub fn in_change<T>(
+    workspace: &Workspace,
+    change: &Change,
+    options: &Options,
+    work: impl FnOnce(&Job<'_>) -> Result<T>,
+) -> Result<T> {
+    let mut config = configure(workspace, change.after().file(CONFIG_FILE)?, options)?;
+    (config.census, config.capture_dir) = (None, None);
+    Run::new(workspace, &[String::new()], config).with_job(Subject::Change(change), &Draft::new(), work)
+}
+
+/// The workspace of a folder given as `--bundle-dir`, and the folder's path in it.
+pub fn bundle_root(named: &Path) -> Result<(Workspace, String)> {
+    let found = Workspace::holding(&[named.to_owned()], CONFIG_FILE)?.pop().filter(|_| named.is_dir());
+    let root = found.and_then(|(workspace, mut paths)| Some((workspace, paths.pop()?)));
+    root.ok_or_else(|| Failure::new(format!("{} is not a folder", named.display())).help("name the bundle root"))
 }
 
 /// The configuration as the work tree has it.
@@ -58,31 +97,42 @@ fn configure(workspace: &Workspace, found: Option<File>, options: &Options) -> R
     };
     let mut config = Config::load(file.as_ref(), workspace, &registry::rules())?;
     config.choose_rules(options.select.clone(), options.ignore.clone());
+    config.bundle_roots.extend(options.bundle_root.clone());
+    if let Some(census) = &options.census {
+        config.census = Some(CensusSource::Named(census.clone()));
+    }
+    if let Some(folder) = &options.capture_dir {
+        require_existing(folder, folder)?;
+        config.capture_dir = Some(folder.clone());
+    }
     Ok(config)
 }
 
-impl Run<'_> {
-    fn check_and_fix(
-        &self,
-        mut subject: Subject,
-        read_again: impl Fn() -> Result<Subject>,
-        mode: Option<Mode>,
-    ) -> Result<Outcome> {
-        let Some(mode) = mode else { return self.check(&subject, &Draft::new()) };
-        let mut homes = BTreeSet::new();
-        for family in registry::FAMILIES {
-            homes.extend(self.with_job(&subject, &Draft::new(), family.homes)?);
-        }
-        let mut session = Session::new(self.workspace.top(), mode);
-        if !homes.is_empty() && !mode.is_preview {
-            session.lock(homes)?;
-            // Another writer may have had its turn in between.
-            subject = read_again()?;
-        }
-        session.run(|draft| self.check(&subject, draft))
+impl<'a> Run<'a> {
+    fn new(workspace: &'a Workspace, paths: &[String], config: Config) -> Self {
+        Self { workspace, selection: Selection::new(paths.iter().cloned()), config }
     }
 
-    fn with_job<T>(&self, subject: &Subject, draft: &Draft, work: impl FnOnce(&Job<'_>) -> T) -> T {
+    /// If this takes a lock, another writer may have had its turn, and `subject` must be read again.
+    fn start_fixing(&self, subject: Subject<'_>, mode: Option<Mode>) -> Result<Option<Session>> {
+        let Some(mode) = mode else { return Ok(None) };
+        let mut homes = BTreeSet::new();
+        for family in registry::FAMILIES {
+            homes.extend(self.with_job(subject, &Draft::new(), family.homes)?);
+        }
+        let mut session = Session::new(self.workspace.top(), mode);
+        session.lock(homes)?;
+        Ok(Some(session))
+    }
+
+    fn check_and_fix(&self, subject: Subject<'_>, session: Option<Session>) -> Result<Outcome> {
+        match session {
+            Some(session) => session.run(|draft| self.check(subject, draft)),
+            None => self.check(subject, &Draft::new()),
+        }
+    }
+
+    fn with_job<T>(&self, subject: Subject<'_>, draft: &Draft, work: impl FnOnce(&Job<'_>) -> T) -> T {
         let (under, bases): (&dyn Snapshot, _) = match subject {
             Subject::Tree(tree) => (tree, Vec::new()),
             Subject::Change(change) => (change.after(), change.bases(draft)),
@@ -95,7 +145,7 @@ impl Run<'_> {
         work(&Job { files: &Overlay { under, draft }, bases: &bases, committed: &committed, selection, config })
     }
 
-    fn check(&self, subject: &Subject, draft: &Draft) -> Result<Outcome> {
+    fn check(&self, subject: Subject<'_>, draft: &Draft) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         for family in registry::FAMILIES {
             outcome.absorb(self.with_job(subject, draft, family.check)?);

@@ -54,3 +54,14 @@ pub fn hex(bytes: &[u8]) -> String {
         text
     })
 }
+
+/// The first few items, and how many more there are.
+pub fn some_of(items: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 3;
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(SHOWN).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 
 use super::expand::{Hole, Template};
 use super::model::schema::{self, GRAPH_ID, Key, Presence};
-use super::model::{Graph, Value};
+use super::model::{Graph, Value, scalar_json};
 use crate::document::{Node, Scalar};
 
 /// The parts of a case, in the template's UID numbers.
@@ -181,16 +181,5 @@ fn store(holder: &mut Map<String, Json>, keys: &[&str], value: &Json) -> bool {
             let inner = holder.entry(*key).or_insert_with(|| Map::new().into());
             inner.as_object_mut().is_some_and(|inner| store(inner, rest, value))
         }
-    }
-}
-
-fn scalar_json(scalar: Scalar<'_>) -> Json {
-    match scalar {
-        Scalar::Null => Json::Null,
-        Scalar::Bool(value) => value.into(),
-        Scalar::Int(value) => value.into(),
-        Scalar::Unsigned(value) => value.into(),
-        Scalar::Float(value) => value.into(),
-        Scalar::Text(text) => text.into(),
     }
 }

@@ -131,6 +131,13 @@ impl<'a> Finder<'a> {
         Ok(roots.into_iter().map(str::to_owned).collect())
     }
 
+    /// Every root of the snapshot.
+    pub fn all_roots(&self, files: &dyn Snapshot) -> Result<BTreeSet<String>> {
+        let paths: Vec<String> =
+            files.files_under(self.config.home())?.iter().map(|file| file.path().to_owned()).collect();
+        self.roots(files, &paths)
+    }
+
     /// The bundles of `roots`, less the excluded ones.
     pub fn bundles(&self, files: &dyn Snapshot, roots: &BTreeSet<String>) -> Result<Vec<Layout>> {
         let mut bundles = Vec::new();

@@ -1,16 +1,20 @@
 //! hipDNN test bundles: a template with a sweep of cases, or a single graph.
 
 mod check;
+pub mod commands;
+mod contrast;
 mod expand;
 mod fit;
 mod layout;
 mod lineage;
 mod loose;
+mod migration;
 mod model;
 mod neighbours;
 mod rules;
 mod scope;
 mod summary;
+mod survey;
 
 use crate::lint::Family;
 
@@ -18,5 +22,5 @@ pub static FAMILY: Family = Family {
     title: "hipDNN bundles",
     rules: || rules::ALL.iter().map(|check| check.rule).collect(),
     check: check::run,
-    homes: check::roots,
+    homes: survey::roots,
 };

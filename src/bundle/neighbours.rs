@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::layout::Layout;
 use super::model::placeholder_path;
-use super::summary::Summary;
+use super::summary::{Reading, Summary};
 use crate::document::{Document, Node, Syntax};
 use crate::lint::{Outcome, load};
 
@@ -50,33 +50,44 @@ pub struct Neighbourhood<'a> {
     outlines: HashSet<Outline>,
 }
 
+/// Reads those of `others` that lie in `neighbourhood`, or all. What could not be read is added to `outcome`.
+pub fn summarize_others(
+    others: &[&Layout],
+    neighbourhood: Option<&Neighbourhood<'_>>,
+    with_draws: bool,
+    outcome: &mut Outcome,
+) -> Vec<Summary> {
+    if neighbourhood.is_some_and(|neighbourhood| neighbourhood.suites.is_empty()) {
+        return Vec::new();
+    }
+    let read = |layout: &&Layout| {
+        let mut attempt = Outcome::default();
+        let is_wanted = neighbourhood.is_none_or(|neighbourhood| neighbourhood.includes(layout, &mut attempt));
+        let mut summary = is_wanted.then(|| Summary::of(layout, Reading { checks: &[], with_draws }));
+        (summary.as_mut().map_or(attempt, |summary| std::mem::take(&mut summary.outcome)), summary)
+    };
+    let (attempts, summaries): (Vec<Outcome>, Vec<Option<Summary>>) =
+        others.par_iter().with_max_len(4).map(read).unzip();
+    for attempt in attempts {
+        outcome.not_compared += attempt.not_compared;
+        outcome.failures.extend(attempt.failures);
+    }
+    summaries.into_iter().flatten().collect()
+}
+
 impl<'a> Neighbourhood<'a> {
-    pub fn of(bundles: impl IntoIterator<Item = &'a Summary>) -> Self {
+    /// Around `bundles`, and around those of their `former` versions whose tests may live on elsewhere.
+    pub fn of(bundles: &'a [Summary], former: &'a [Summary]) -> Self {
+        let tests = |bundle: &'a Summary| bundle.tests.iter().filter_map(|test| test.identity.as_ref());
+        let present: HashSet<_> = bundles.iter().filter(|_| !former.is_empty()).flat_map(tests).collect();
+        let bereft = former.iter().filter(|bundle| !tests(bundle).all(|test| present.contains(test)));
         let mut neighbourhood = Self::default();
-        for bundle in bundles.into_iter().filter(|bundle| !bundle.tests.is_empty()) {
+        for bundle in bundles.iter().filter(|bundle| !bundle.tests.is_empty()).chain(bereft) {
             neighbourhood.suites.insert(bundle.layout.suite());
             neighbourhood.places.insert(bundle.layout.below_tier());
             neighbourhood.outlines.extend(bundle.graph.as_ref().map(Outline::of));
         }
         neighbourhood
-    }
-
-    /// Reads those of `others` that could clash. What could not be read is added to `outcome`.
-    pub fn summarize(&self, others: &[&Layout], outcome: &mut Outcome) -> Vec<Summary> {
-        if self.suites.is_empty() {
-            return Vec::new();
-        }
-        let read = |layout: &&Layout| {
-            let mut attempt = Outcome::default();
-            let mut summary = self.includes(layout, &mut attempt).then(|| Summary::of(layout, &[]));
-            (summary.as_mut().map_or(attempt, |summary| std::mem::take(&mut summary.outcome)), summary)
-        };
-        let (attempts, summaries): (Vec<Outcome>, Vec<Option<Summary>>) = others.par_iter().map(read).unzip();
-        for attempt in attempts {
-            outcome.not_compared += attempt.not_compared;
-            outcome.failures.extend(attempt.failures);
-        }
-        summaries.into_iter().flatten().collect()
     }
 
     fn includes(&self, layout: &Layout, attempt: &mut Outcome) -> bool {

@@ -6,13 +6,20 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::layout::{Layout, sanitize};
 use super::lineage::Lineage;
+use super::migration::Migration;
 use super::summary::{Record, Summary};
+use crate::document::Location;
+use crate::lint::Selection;
 use crate::wording::quote;
 
 pub struct Scope<'a> {
     /// The selected bundles, then their neighbours.
     pub bundles: &'a [Summary],
     pub selected: usize,
+    pub selection: &'a Selection,
+    /// Whether `bundles` are all that the roots hold, as a census needs.
+    pub has_all_bundles: bool,
+    pub migration: &'a Migration,
     pub is_change: bool,
     /// One for each base. Empty if there is no change, or nothing to ask of it yet.
     pub lineages: &'a [Lineage],
@@ -75,7 +82,7 @@ impl<'a> Scope<'a> {
         by_root
     }
 
-    fn seniority(&self, test: TestRef<'a>) -> impl Ord + use<'a> {
+    pub fn seniority(&self, test: TestRef<'a>) -> impl Ord + use<'a> {
         let ancestor = self.lineages.first().map_or(Some(test), |lineage| lineage.ancestor(test));
         let is_edited = ancestor.is_none_or(|old| old.record().identity != test.record().identity);
         let is_moved = ancestor.is_none_or(|old| old.layout().key != test.layout().key || old.id() != test.id());
@@ -90,6 +97,13 @@ impl<'a> Scope<'a> {
             &layout.key,
             test.place,
         )
+    }
+
+    /// Those of `tests` whose C++ test is captured, each with its capture.
+    pub fn with_captures(&self, tests: impl Iterator<Item = TestRef<'a>>) -> Vec<[TestRef<'a>; 2]> {
+        let Some(captures) = &self.migration.captures else { return Vec::new() };
+        let captures: HashMap<&str, TestRef<'a>> = captures.iter().collect();
+        tests.filter_map(|test| Some([test, *captures.get(test.cpp_source()?)?])).collect()
     }
 
     /// Whether, in some base, `test` already stood in `relation` to one of `others`.
@@ -137,6 +151,36 @@ impl<'a> TestRef<'a> {
 
     pub fn equals(self, other: TestRef<'_>) -> bool {
         self.record().identity.is_some() && self.record().identity == other.record().identity
+    }
+
+    /// Whether both come out, with the same graph, seed and fills.
+    pub fn has_recipe_of(self, other: TestRef<'_>) -> bool {
+        let both = self.record().identity.zip(other.record().identity);
+        both.is_some_and(|(ours, theirs)| ours.graph == theirs.graph && ours.fills == theirs.fills)
+    }
+
+    /// The C++ test that this one answers for, if the loader sees this one.
+    pub fn cpp_source(self) -> Option<&'a str> {
+        self.record().cpp_source.as_ref().filter(|_| self.layout().hidden_by.is_none()).map(|(name, _)| name.as_str())
+    }
+
+    pub fn source_location(self) -> Location {
+        self.record().cpp_source.as_ref().map_or(&self.record().at, |(_, at)| at).clone()
+    }
+
+    /// Whether something outside the test says what it must be: a C++ test, or golden data.
+    pub fn is_pinned(self) -> bool {
+        self.cpp_source().is_some() || self.record().identity.is_some_and(|identity| identity.golden.is_some())
+    }
+
+    pub fn has_in_template(self, at: &Location) -> bool {
+        self.layout().is_sweep()
+            && self.layout().graph.as_ref().is_some_and(|template| template.handle() == at.file.handle())
+    }
+
+    pub fn template_differs(self, other: TestRef<'_>) -> bool {
+        let templates = self.bundle.graph.as_ref().zip(other.bundle.graph.as_ref());
+        templates.is_some_and(|(ours, theirs)| ours.source() != theirs.source())
     }
 
     /// The name that GoogleTest registers.

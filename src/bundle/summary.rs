@@ -5,9 +5,10 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::layout::Layout;
-use super::model::{Bundle, Hasher, Identity, Test};
+use super::model::metadata::CPP_SOURCE_PREFIX;
+use super::model::{Bundle, Digest, Hasher, Identity, Test};
 use super::rules::Check;
-use crate::document::{Anchor, Document, Location};
+use crate::document::{Anchor, Document, Location, Text};
 use crate::lint::{Finding, Outcome};
 use crate::snapshot::File;
 
@@ -18,6 +19,10 @@ pub struct Summary {
     pub tests: Vec<Record>,
     /// For a sweep, whether it may take more cases. For a single graph, whether it may become one.
     pub is_open: bool,
+    /// Whether all files that make up its tests are there and parse, and each case has an id of its own.
+    pub is_whole: bool,
+    /// Those of its files that make up its tests but cannot be parsed.
+    unreadable: Vec<File>,
     /// What the rules that look at one bundle found.
     pub outcome: Outcome,
 }
@@ -27,12 +32,26 @@ pub struct Record {
     pub at: Location,
     /// `None` if a fault keeps the test from coming out.
     pub identity: Option<Identity>,
-    pub cpp_source: Option<String>,
+    pub cpp_source: Option<(String, Location)>,
+    /// See [`Identity::draws`]; only if it was asked for.
+    pub draws: Option<Digest>,
+}
+
+/// What to do with a bundle besides identifying its tests.
+#[derive(Clone, Copy, Default)]
+pub struct Reading<'a> {
+    pub checks: &'a [&'a Check],
+    pub with_draws: bool,
+}
+
+impl<'a> Reading<'a> {
+    pub fn with(checks: &'a [&'a Check]) -> Self {
+        Self { checks, with_draws: false }
+    }
 }
 
 impl Summary {
-    /// With no `checks`, the bundle is only read for comparison.
-    pub fn of(layout: &Layout, checks: &[&Check]) -> Self {
+    pub fn of(layout: &Layout, Reading { checks, with_draws }: Reading<'_>) -> Self {
         let mut outcome = Outcome::default();
         let bundle = Bundle::load(layout, !checks.is_empty() || !layout.is_sweep(), &mut outcome);
         let is_foreign = layout.hidden_by.is_some() && !bundle.holds_graph();
@@ -58,23 +77,45 @@ impl Summary {
             }
             is_open |= test.may_join_a_sweep();
             if test.same_id.is_none() && !is_foreign {
-                tests.push(Record::of(test, &mut hasher));
+                tests.push(Record::of(test, with_draws, &mut hasher));
             }
         });
         shared.settle(&mut findings, bundle.named_cases().count());
         outcome.findings.extend(findings);
         outcome.cases = if layout.runs() { tests.len() } else { 0 };
-        Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, outcome }
+        let parts =
+            [(&layout.graph, &bundle.graph), (&layout.sweep, &bundle.sweep), (&layout.metadata, &bundle.metadata)];
+        let unreadable: Vec<File> =
+            parts.into_iter().filter_map(|(file, document)| file.clone().filter(|_| document.is_none())).collect();
+        let has_all_cases = bundle.cases().map_or(layout.sweep.is_none(), |cases| cases.len() == tests.len());
+        let is_half = layout.is_sweep() && layout.graph.is_some() != layout.sweep.is_some();
+        let is_whole = unreadable.is_empty() && has_all_cases && !is_half;
+        Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, is_whole, unreadable, outcome }
+    }
+
+    pub fn is_unreadable(&self) -> bool {
+        !self.unreadable.is_empty() && self.layout.hidden_by.is_none()
+    }
+
+    /// The C++ tests that the text of its unparsable files names.
+    pub fn sources_in_unreadable_files(&self) -> Vec<String> {
+        let texts = self.unreadable.iter().map(|file| Text::for_display(file.read().unwrap_or_default()));
+        let sources = |text: String| {
+            let rests = text.split(CPP_SOURCE_PREFIX).skip(1);
+            rests.filter_map(|rest| Some(rest.split('"').next()?.trim().to_owned())).collect::<Vec<_>>()
+        };
+        texts.flat_map(sources).collect()
     }
 }
 
 impl Record {
-    fn of(test: &Test<'_>, hasher: &mut Hasher) -> Self {
+    fn of(test: &Test<'_>, with_draws: bool, hasher: &mut Hasher) -> Self {
         Self {
             id: test.id.to_owned(),
             at: test.at.clone(),
             identity: Identity::of(test, hasher),
-            cpp_source: test.cpp_source().map(|(name, _)| name.to_owned()),
+            cpp_source: test.cpp_source().map(|(name, at)| (name.to_owned(), at.location())),
+            draws: with_draws.then(|| Identity::draws(test, hasher)).flatten(),
         }
     }
 }

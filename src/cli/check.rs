@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::fixing::Fixing;
 use super::reporting::Reporting;
 use super::{Output, Status};
-use crate::engine;
+use crate::engine::{self, Options};
 use crate::failure::Result;
 use crate::lint::CONFIG_FILE;
 use crate::report::{Frame, Report, Scope};
@@ -28,6 +28,9 @@ pub struct Arguments {
     /// Also report the older findings of what the change touches
     #[arg(long, requires = "change")]
     show_existing: bool,
+
+    #[command(flatten)]
+    migration: MigrationArguments,
 
     #[command(flatten)]
     fixing: Fixing,
@@ -57,11 +60,31 @@ impl ChangeArguments {
         self.staged || self.since.is_some()
     }
 
-    fn read(&self, workspace: &Workspace) -> Result<Change> {
-        match &self.since {
-            Some(since) => Change::since(workspace, since, self.to.as_deref()),
-            None => Change::staged(workspace),
+    /// Without a flag, the work tree against HEAD.
+    pub fn read(&self, workspace: &Workspace) -> Result<Change> {
+        if self.staged {
+            return Change::staged(workspace);
         }
+        Change::since(workspace, self.since.as_deref().unwrap_or("HEAD"), self.to.as_deref())
+    }
+}
+
+/// The records of a migration, to check the bundles against.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct MigrationArguments {
+    /// Reconcile with these C++ tests: census.json, or the output of `--gtest_list_tests`
+    #[arg(long, value_name = "FILE")]
+    census: Option<PathBuf>,
+
+    /// Compare migrated cases with the captures in this folder
+    #[arg(long, value_name = "DIR")]
+    capture_dir: Option<PathBuf>,
+}
+
+impl MigrationArguments {
+    pub fn add_to(&self, options: Options) -> Options {
+        Options { census: self.census.clone(), capture_dir: self.capture_dir.clone(), ..options }
     }
 }
 
@@ -73,18 +96,18 @@ impl Arguments {
     }
 
     fn check_change(&self) -> Result<Report> {
-        let options = self.reporting.options(self.fixing.mode())?;
+        let options = self.migration.add_to(self.reporting.options(self.fixing.mode())?);
         let workspace = Workspace::of_repository()?;
         let change = self.change.read(&workspace)?;
         let paths = change.select(&workspace, &self.paths)?;
-        let outcome = engine::check_change(&workspace, change, &paths, &options)?;
+        let outcome = engine::check_change(&workspace, &change, &paths, &options)?;
         let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
         report.add(&Frame::of(&workspace)?, outcome, self.show_existing);
         Ok(report)
     }
 
     fn check_work_tree(&self) -> Result<Report> {
-        let options = self.reporting.options(self.fixing.mode())?;
+        let options = self.migration.add_to(self.reporting.options(self.fixing.mode())?);
         let paths = if self.paths.is_empty() { &[PathBuf::from(".")] } else { self.paths.as_slice() };
         let mut report = Report::new(self.reporting.format, Scope::Tree, options.fix);
         for (workspace, paths) in Workspace::holding(paths, CONFIG_FILE)? {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::check::MigrationArguments;
 use super::fixing::Fixing;
 use super::reporting::Reporting;
 use super::{Output, Status};
@@ -22,6 +23,9 @@ pub struct Arguments {
     files: Vec<PathBuf>,
 
     #[command(flatten)]
+    migration: MigrationArguments,
+
+    #[command(flatten)]
     fixing: Fixing,
 
     #[command(flatten)]
@@ -30,7 +34,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &Output) -> Result<Status> {
-        let options = self.reporting.options(self.fixing.mode())?;
+        let options = self.migration.add_to(self.reporting.options(self.fixing.mode())?);
         let workspace = Workspace::of_repository()?;
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let (change, unstaged) =
@@ -43,7 +47,7 @@ impl Arguments {
             };
         let frame = Frame::of(&workspace)?;
         let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
-        report.add(&frame, engine::check_change(&workspace, change, &[String::new()], &options)?, false);
+        report.add(&frame, engine::check_change(&workspace, &change, &[String::new()], &options)?, false);
         if !unstaged.is_empty() {
             report.add(&frame, engine::check_work_tree(&workspace, &unstaged, &options)?, false);
         }

@@ -1,11 +1,16 @@
 //! Arguments and exit codes. Each command has a file; none holds logic.
 
 mod check;
+mod diff;
 mod explain;
 mod fixing;
 mod hook;
+mod list;
 mod output;
 mod reporting;
+
+mod show;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -32,6 +37,10 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Hook(hook::Arguments),
+    Verify(verify::Arguments),
+    Diff(diff::Arguments),
+    List(list::Arguments),
+    Show(show::Arguments),
     Explain(explain::Arguments),
 }
 
@@ -70,6 +79,10 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(output),
             Self::Hook(arguments) => arguments.run(output),
+            Self::Verify(arguments) => arguments.run(output),
+            Self::Diff(arguments) => arguments.run(output),
+            Self::List(arguments) => arguments.run(output),
+            Self::Show(arguments) => arguments.run(output),
             Self::Explain(arguments) => arguments.run(output),
         }
     }

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 
+use super::Status;
 use crate::failure::{Context, Failure, Result};
-use crate::report::{self, Frame, Style, escape};
+use crate::report::{self, Frame, Report, Style, escape};
 use crate::snapshot::Workspace;
 
 const WIDEST_MESSAGE: usize = 120;
@@ -69,8 +70,19 @@ impl Output {
     pub fn failure(&self, failure: &Failure) {
         // Only a file from git has a path that is not absolute.
         let repository = failure.at.as_ref().and_then(|_| Frame::of(&Workspace::of_repository().ok()?).ok());
-        let mut stderr = std::io::stderr();
-        let text = report::failure(failure, &repository.unwrap_or_else(Frame::here), self.style(&stderr));
-        let _ = stderr.write_all(text.as_bytes());
+        self.failure_in(failure, &repository.unwrap_or_else(Frame::here));
+    }
+
+    pub fn failure_in(&self, failure: &Failure, frame: &Frame) {
+        Self::note(&report::failure(failure, frame, self.style(&std::io::stderr())));
+    }
+
+    /// For a command whose standard output is data: the findings that stop it go to standard error.
+    pub fn refuse(&self, report: &Report) -> Status {
+        Self::note(&report.render(self.style(&std::io::stderr())));
+        for failure in &report.failures {
+            self.failure(failure);
+        }
+        if report.failures.is_empty() { Status::Findings } else { Status::Failed }
     }
 }

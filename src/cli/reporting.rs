@@ -42,7 +42,13 @@ impl Reporting {
     pub fn options(&self, fix: Option<Mode>) -> Result<Options> {
         let all = registry::rules();
         let rules = |names: &[String]| names.iter().map(|name| Rule::named(name.trim(), &all)).collect::<Result<_>>();
-        Ok(Options { config: self.config.clone(), select: rules(&self.select)?, ignore: rules(&self.ignore)?, fix })
+        Ok(Options {
+            config: self.config.clone(),
+            select: rules(&self.select)?,
+            ignore: rules(&self.ignore)?,
+            fix,
+            ..Options::default()
+        })
     }
 
     /// Whether a program or a file expects a report even when there is nothing to say.

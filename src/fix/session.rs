@@ -68,6 +68,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn holds_a_lock(&self) -> bool {
+        !self.journals.is_empty()
+    }
+
     fn boundary(&self, home: &str) -> PathBuf {
         if Path::new(home).is_absolute() { home.into() } else { self.top.clone() }
     }

@@ -1,5 +1,7 @@
 //! `.sweeplint.yaml`, and the flags that choose rules.
 
+use std::path::PathBuf;
+
 use foldhash::HashMap;
 use globset::{GlobBuilder, GlobMatcher};
 
@@ -22,8 +24,17 @@ pub struct Config {
     selected: Option<Vec<&'static Rule>>,
     ignored: Vec<&'static Rule>,
     exclude: Vec<GlobMatcher>,
+    pub census: Option<CensusSource>,
+    pub capture_dir: Option<PathBuf>,
     pub bundle_roots: Vec<String>,
     pub allow: Vec<Allow>,
+}
+
+pub enum CensusSource {
+    /// A path in the checked snapshot, and where the configuration names it.
+    Configured(String, Location),
+    /// A file on disk, from the command line.
+    Named(PathBuf),
 }
 
 pub struct Allow {
@@ -45,7 +56,7 @@ impl Config {
         let mut outcome = Outcome::default();
         let document = load::document(file, Syntax::Yaml, &mut outcome);
         if let Some(fault) = outcome.findings.into_iter().find(|fault| fault.severity == Severity::Error) {
-            return Err(Failure { message: fault.message, help: fault.help, at: Some(fault.primary.at) });
+            return Err(fault.into());
         }
         let Some(document) = document else {
             return Err(outcome.failures.pop().unwrap_or_else(|| Failure::new("cannot read the configuration")));
@@ -65,9 +76,14 @@ impl Config {
             }
             "exclude" => self.exclude = items(section.value)?.map(pattern).collect::<Result<_>>()?,
             "bundles" => {
-                for setting in known_members(section.value, &["roots"])? {
-                    let roots = items(setting.value)?.map(|root| self.inner_path(root));
-                    self.bundle_roots = roots.collect::<Result<_>>()?;
+                for setting in known_members(section.value, &["roots", "census"])? {
+                    if setting.name == "census" {
+                        self.census =
+                            Some(CensusSource::Configured(self.inner_path(setting.value)?, setting.value.location()));
+                    } else {
+                        let roots = items(setting.value)?.map(|root| self.inner_path(root));
+                        self.bundle_roots = roots.collect::<Result<_>>()?;
+                    }
                 }
             }
             _ => self.allow = items(section.value)?.map(|entry| allow(entry, rules)).collect::<Result<_>>()?,
@@ -81,6 +97,10 @@ impl Config {
                 .help("write the path from the repository root")
                 .at(node.location())
         })
+    }
+
+    pub fn home(&self) -> &str {
+        &self.home
     }
 
     pub fn choose_rules(&mut self, selected: Vec<&'static Rule>, ignored: Vec<&'static Rule>) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Fix, Level, Rule};
 use crate::document::Location;
+use crate::failure::Failure;
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -94,5 +95,12 @@ impl Finding {
 
     pub fn labels(&self) -> impl Iterator<Item = &Label> {
         std::iter::once(&self.primary).chain(&self.related)
+    }
+}
+
+/// For a fault in a file that a job cannot do without.
+impl From<Finding> for Failure {
+    fn from(finding: Finding) -> Self {
+        Self { message: finding.message, help: finding.help, at: Some(finding.primary.at) }
     }
 }

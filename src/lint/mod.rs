@@ -9,7 +9,7 @@ pub mod load;
 mod rule;
 pub mod rules;
 
-pub use config::{Allow, CONFIG_FILE, Config};
+pub use config::{Allow, CONFIG_FILE, CensusSource, Config};
 pub use finding::{Finding, Label, Severity};
 pub use fix::{FileChange, Fix, Fixed, Plan, Refusal, Rewrite, Safety, Site};
 pub use job::{Family, Job, Outcome, Selection};

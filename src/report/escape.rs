@@ -1,9 +1,10 @@
-//! Keeps users' text from acting on a terminal or a CI runner.
+//! Keeps users' text from acting on a terminal, a CI runner or a Markdown page.
 
 use std::borrow::Cow;
+use std::fmt::Write;
 
 /// Control characters, and the invisible ones that break or reorder a line.
-pub fn is_active(character: char) -> bool {
+fn is_active(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
 }
@@ -41,4 +42,53 @@ pub fn workflow_commands(output: &str) -> String {
         inert.extend([indent, if rest.starts_with("::") { "\\" } else { "" }, rest]);
     }
     inert
+}
+
+/// The same JSON, with strings that cannot act on a terminal or a CI runner.
+pub fn json(text: &str) -> String {
+    let text = text.replace("##[", "##\\u005b");
+    if text.is_ascii() && !text.contains('\x7f') {
+        return text;
+    }
+    let mut inert = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character > '~' && is_active(character) {
+            let _ = write!(inert, "\\u{:04x}", u32::from(character));
+        } else {
+            inert.push(character);
+        }
+    }
+    inert
+}
+
+/// A message as one line of Markdown. What it quotes in backticks stays code, and nothing else is markup.
+pub fn markdown(message: &str) -> String {
+    let (message, mut page) = (text(message), String::new());
+    let mut rest = &*message;
+    while let Some(character) = rest.chars().next() {
+        rest = &rest[character.len_utf8()..];
+        let code =
+            rest.split_once('`').filter(|(code, _)| character == '`' && !code.is_empty() && !page.ends_with('`'));
+        let is_in_a_word = rest.starts_with(|next: char| next.is_alphabetic() || next == '/');
+        match (character, code) {
+            (_, Some((code, after))) => {
+                page.push_str(&markdown_code(code));
+                rest = after;
+            }
+            // GitHub makes mentions, links and emoji of these even behind a backslash.
+            ('@' | '#', _) => page.extend([character, '\u{200b}']),
+            (':' | '.', _) if is_in_a_word => page.extend([character, '\u{200b}']),
+            ('`', _) => page.push_str("&#96;"),
+            ('\\' | '*' | '_' | '[' | ']' | '<' | '&' | '~' | '|' | '$', _) => page.extend(['\\', character]),
+            _ => page.push(character),
+        }
+    }
+    page
+}
+
+/// Any text as a Markdown code span.
+pub fn markdown_code(code: &str) -> String {
+    let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let (fence, padding) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    format!("{fence}{padding}{}{padding}{fence}", text(code))
 }

@@ -1,7 +1,5 @@
 //! The JSON report. Its structs are kept apart from the internal ones, since programs read it.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
 use super::place::{Place, Position};
@@ -91,16 +89,6 @@ fn region(place: &Place) -> Region<'_> {
     Region { path: &place.path, start: place.start, end: place.end }
 }
 
-/// JSON whose strings cannot act on a terminal or a CI runner, yet read back unchanged.
 pub fn inert_json(value: &impl Serialize) -> String {
-    let text = serde_json::to_string_pretty(value).unwrap_or_default().replace("##[", "##\\u005b");
-    let mut inert = String::with_capacity(text.len() + 1);
-    for character in text.chars() {
-        if character > '~' && escape::is_active(character) {
-            let _ = write!(inert, "\\u{:04x}", u32::from(character));
-        } else {
-            inert.push(character);
-        }
-    }
-    inert + "\n"
+    escape::json(&serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
 }

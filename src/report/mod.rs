@@ -1,11 +1,13 @@
 //! Findings as users see them: placed in their files, sorted, counted and formatted.
 
 mod concise;
+pub mod diff;
 pub mod escape;
 mod excerpt;
 mod github;
 mod human;
 mod json;
+pub mod listing;
 pub mod manual;
 mod patch;
 mod place;

@@ -58,7 +58,7 @@ impl Change {
             all.extend(staged);
             // An edit in the work tree may undo a staged one.
             all.retain(|path, before| match (before, work_tree.file(path).ok().flatten()) {
-                (Some(before), Some(after)) => !repository.is_checkout_of(&after, before),
+                (Some(before), Some(after)) => !after.holds_blob_of(before),
                 (before, after) => before.is_some() || after.is_some(),
             });
             all
@@ -66,10 +66,8 @@ impl Change {
         Ok(Self { range, differences: differences.collect(), after: Box::new(work_tree), bases })
     }
 
-    /// A way to read the same change afresh.
-    pub fn reader<'w>(&self, workspace: &'w Workspace) -> impl Fn() -> Result<Self> + use<'w> {
-        let range = self.range.clone();
-        move || match &range {
+    pub fn read_again(&self, workspace: &Workspace) -> Result<Self> {
+        match &self.range {
             Some((since, to)) => Self::since(workspace, since, to.as_deref()),
             None => Self::staged(workspace),
         }

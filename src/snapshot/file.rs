@@ -66,6 +66,15 @@ impl File {
         matches!(self.content(), Content::Disk(_))
     }
 
+    /// Whether this holds what git stores as `stored`, converted line ends aside.
+    pub fn holds_blob_of(&self, stored: &Self) -> bool {
+        let Content::Blob(repository, id) = stored.content() else { return false };
+        match self.content() {
+            Content::Blob(_, own) => own == id,
+            _ => self.read().is_ok_and(|bytes| repository.is_checkout_of(&bytes, *id)),
+        }
+    }
+
     /// Equal for clones of one handle, and for no other live handle.
     pub fn handle(&self) -> usize {
         Arc::as_ptr(&self.0).addr()

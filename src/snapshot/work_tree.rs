@@ -8,7 +8,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::file::Content;
 use super::git::Tree;
-use super::{File, Snapshot, Workspace, is_data_file, path};
+use super::{File, Snapshot, Workspace, is_data_file, path, require_existing};
 use crate::failure::{Failure, Result};
 
 pub struct WorkTree {
@@ -89,27 +89,43 @@ impl WorkTree {
             Some(index) if self.as_git_sees_it => index.submodules(&self.top),
             _ => Vec::new(),
         };
-        let found = Mutex::new(Vec::new());
         let mut walk = WalkBuilder::new(start);
-        walk.hidden(false).ignore(false).current_dir(&self.top).threads(rayon::current_num_threads());
-        walk.filter_entry(move |entry| {
-            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            if is_folder {
-                entry.file_name() != ".git" && !submodules.iter().any(|top| top == entry.path())
-            } else {
-                is_data_file(entry.file_name().as_encoded_bytes())
-            }
-        });
-        walk.build_parallel().run(|| {
-            Box::new(|entry| {
-                if let Some(result) = file_of(&self.top, entry) {
-                    found.lock().unwrap_or_else(PoisonError::into_inner).push(result);
-                }
-                WalkState::Continue
-            })
-        });
-        found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
+        walk.hidden(false).ignore(false).current_dir(&self.top);
+        data_files(walk, &self.top, submodules)
     }
+}
+
+/// The data files below a folder that the user named, ignored or not, with the folder's own path.
+///
+/// All paths are absolute, and the files are sorted by them.
+pub fn files_below(named: &Path) -> Result<(String, Vec<File>)> {
+    require_existing(named, named)?;
+    let folder = File::on_disk(named);
+    let mut walk = WalkBuilder::new(folder.path());
+    walk.standard_filters(false);
+    let mut files = data_files(walk, Path::new(""), Vec::new())?;
+    files.sort_unstable_by(|a, b| a.path().cmp(b.path()));
+    Ok((folder.path().to_owned(), files))
+}
+
+fn data_files(mut walk: WalkBuilder, top: &Path, skipped: Vec<PathBuf>) -> Result<Vec<File>> {
+    walk.threads(rayon::current_num_threads()).filter_entry(move |entry| {
+        if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            entry.file_name() != ".git" && !skipped.iter().any(|folder| folder == entry.path())
+        } else {
+            is_data_file(entry.file_name().as_encoded_bytes())
+        }
+    });
+    let found = Mutex::new(Vec::new());
+    walk.build_parallel().run(|| {
+        Box::new(|entry| {
+            if let Some(result) = file_of(top, entry) {
+                found.lock().unwrap_or_else(PoisonError::into_inner).push(result);
+            }
+            WalkState::Continue
+        })
+    });
+    found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
 }
 
 fn file_of(top: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Result<File>> {
@@ -154,7 +170,7 @@ impl Snapshot for WorkTree {
             return Ok(Some(file.clone()));
         }
         let location = self.top.join(path);
-        let found = !seen.covers(path) && location.is_file();
+        let found = !(seen.covers(path) && is_data_file(path.as_bytes())) && location.is_file();
         Ok(found.then(|| File::new(path.to_owned(), Content::Disk(location))))
     }
 }

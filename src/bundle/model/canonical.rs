@@ -2,7 +2,7 @@
 //!
 //! A test is walked in an order, and with tensor numbers, that do not depend on
 //! its UIDs, on the order of its keys or tensors, or on spelled-out defaults.
-//! Hashing that walk gives its identity.
+//! Hashing that walk gives its identity; recording it shows where two tests differ.
 
 use super::identity::Hasher;
 use super::schema::{self, GRAPH_ID, TENSOR_LINK, is_port};
@@ -13,7 +13,6 @@ use crate::document::{Node, Scalar};
 #[derive(Clone, Copy)]
 pub enum Step<'a> {
     Key(&'a str),
-    #[expect(dead_code, reason = "hashing needs no index")]
     Index(usize),
     Tensor(usize),
 }
@@ -70,6 +69,28 @@ impl<'g, 'a> Canonical<'g, 'a> {
     #[inline]
     fn number_of(&self, uid: i64) -> Option<usize> {
         self.numbers[self.graph.position(uid)?]
+    }
+
+    /// The tensors in the order of their numbers.
+    pub fn tensors(&self) -> impl Iterator<Item = &Tensor<'a>> {
+        self.order.iter().map(|position| &self.graph.tensors[*position])
+    }
+
+    /// Which draw of the harness's generator each randomly filled input gets.
+    pub fn draws(&self, sink: &mut impl Sink<'a>, metadata: Option<Node<'a>>) {
+        let fills = metadata.and_then(|metadata| metadata.get("inputs"));
+        for (rank, (uid, tensor)) in (0..).zip(self.graph.inputs()) {
+            let fill = fills.and_then(|fills| fills.get(&uid.to_string()));
+            let is_given = |fill: Node<'_>| {
+                fill.given("seed").is_some()
+                    || matches!(fill.get("kind").and_then(Node::as_str), Some("fixed" | "values"))
+            };
+            if let Some(number) =
+                self.number_of(uid).filter(|_| !fill.is_some_and(is_given) && tensor.value.get("value").is_none())
+            {
+                sink.scalar(Step::Tensor(number), Scalar::Int(rank), tensor.value.node);
+            }
+        }
     }
 
     pub fn graph(&self, sink: &mut impl Sink<'a>) {
@@ -206,10 +227,16 @@ impl<'g, 'a> Canonical<'g, 'a> {
         sink.close();
     }
 
-    /// The checksum of each tensor's blob. Data that cannot be seen is known by its path.
-    pub fn golden(&self, sink: &mut impl Sink<'a>, golden: &Golden<'a>) {
-        if !matches!(golden.pointer, Pointer::Loaded(_)) {
-            return sink.scalar(Step::Key("golden"), Scalar::Text(golden.path), self.graph.root.node);
+    /// The checksum of each tensor's blob. A broken pointer is known by its text, a missing one by its path.
+    pub fn golden(&self, sink: &mut Hasher, golden: &Golden<'a>) {
+        let at = self.graph.root.node;
+        match golden.pointer {
+            Pointer::Loaded(_) => {}
+            Pointer::Unreadable(file) => {
+                let text = String::from_utf8_lossy(&file.read().unwrap_or_default()).replace('\r', "");
+                return sink.scalar(Step::Key("pointer"), Scalar::Text(&text), at);
+            }
+            _ => return sink.scalar(Step::Key("path"), Scalar::Text(golden.path), at),
         }
         let numbered = golden.blobs().into_iter().filter_map(|blob| Some((self.number_of(blob.uid?)?, blob.checksum?)));
         let mut checksums: Vec<_> = numbered.collect();

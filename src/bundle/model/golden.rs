@@ -3,7 +3,7 @@
 use super::Bundle;
 use crate::bundle::layout::POINTER_FILE;
 use crate::document::{Document, Location, Node};
-use crate::snapshot::path;
+use crate::snapshot::{File, path};
 
 pub struct Golden<'a> {
     /// Where it is declared.
@@ -22,7 +22,7 @@ pub enum Pointer<'a> {
     Outside,
     Missing,
     /// Another rule has said why.
-    Unreadable,
+    Unreadable(&'a File),
     Loaded(&'a Document),
 }
 
@@ -76,7 +76,9 @@ impl<'a> Golden<'a> {
 impl<'a> Pointer<'a> {
     fn at(path: &str, bundle: &'a Bundle<'_>) -> Self {
         match bundle.layout.pointers.binary_search_by_key(&path, |file| file.path()) {
-            Ok(index) => bundle.pointers[index].as_ref().map_or(Self::Unreadable, Self::Loaded),
+            Ok(index) => {
+                bundle.pointers[index].as_ref().map_or(Self::Unreadable(&bundle.layout.pointers[index]), Self::Loaded)
+            }
             Err(_) => Self::Missing,
         }
     }

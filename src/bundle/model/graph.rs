@@ -113,6 +113,15 @@ impl<'a> Graph<'a> {
         self.ports.iter().map(|port| port.reference).chain(self.tensors.iter().filter_map(Tensor::link))
     }
 
+    /// What the harness fills, in the order in which it draws their seeds: by ascending UID.
+    pub fn inputs(&self) -> impl Iterator<Item = (i64, Tensor<'a>)> {
+        let mut outputs: Vec<i64> =
+            self.ports.iter().filter(|port| port.is_output).filter_map(|port| port.reference.uid).collect();
+        outputs.sort_unstable();
+        let tensors = self.by_uid.iter().map(|(uid, position)| (*uid, self.tensors[*position]));
+        tensors.filter(move |(uid, tensor)| !tensor.is_virtual() && outputs.binary_search(uid).is_err())
+    }
+
     /// The UID that each tensor gets when they are numbered by name, as upstream's tools do.
     pub fn numbers_by_name(&self) -> Vec<(Tensor<'a>, i64)> {
         let mut tensors = self.tensors.clone();
@@ -159,4 +168,13 @@ impl<'a> Tensor<'a> {
             None => "a tensor".to_owned(),
         }
     }
+}
+
+/// The tensor that shows a test's shape best, with its dims: the first of the highest
+/// rank that has the most extents other than 1.
+pub fn lead_shape<T>(tensors: impl Iterator<Item = T>, dims: impl Fn(&T) -> Vec<i64>) -> Option<(T, Vec<i64>)> {
+    let shapes = tensors.map(|tensor| (dims(&tensor), tensor));
+    let lead = shapes
+        .min_by_key(|(dims, _)| std::cmp::Reverse((dims.len(), dims.iter().filter(|extent| **extent != 1).count())));
+    lead.map(|(dims, tensor)| (tensor, dims))
 }

@@ -34,6 +34,12 @@ impl Identity {
         })
     }
 
+    /// Equal for two numberings of one test if they give it the same random data.
+    pub fn draws(test: &Test<'_>, hasher: &mut Hasher) -> Option<Digest> {
+        let canonical = Canonical::new(test.graph.as_ref()?);
+        Some(hasher.digest(|sink| canonical.draws(sink, test.metadata)))
+    }
+
     /// The subject that duplicates share. Users' `allow` entries name it, so it must not change.
     pub fn short_hash(&self) -> String {
         let parts = [Some(self.graph), Some(self.fills), Some(self.settings), self.golden];

@@ -3,17 +3,21 @@
 mod bundle;
 pub mod canonical;
 pub mod claims;
+mod form;
 mod golden;
 mod graph;
 mod identity;
 pub mod metadata;
 pub mod schema;
+mod skeleton;
 mod test;
 mod value;
 
 pub use bundle::Bundle;
+pub use form::{Depth, Difference, Form};
 pub use golden::{Golden, Pointer};
-pub use graph::{Graph, Reference, Tensor};
-pub use identity::{Hasher, Identity};
+pub use graph::{Graph, Reference, Tensor, lead_shape};
+pub use identity::{Digest, Hasher, Identity};
+pub use skeleton::skeleton_hash;
 pub use test::{Cost, Test};
-pub use value::{Field, Value, placeholder_path};
+pub use value::{Field, Value, placeholder_path, scalar_json};

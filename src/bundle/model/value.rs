@@ -3,7 +3,9 @@
 //! A sweep builds one from its template and swaps the leaves for each case, so
 //! every value knows the token it came from and a plain case allocates no tree.
 
-use crate::document::{Member, Node};
+use serde_json::Value as Json;
+
+use crate::document::{Member, Node, Scalar};
 
 #[derive(Clone)]
 pub struct Value<'a> {
@@ -131,6 +133,19 @@ impl<'a> Value<'a> {
         self.hole.is_some() && placeholder_path(self.node).is_some()
     }
 
+    /// Keys are in the order of the source, with those that a patch adds last.
+    pub fn to_json(&self) -> Json {
+        match &self.parts {
+            Parts::Flat => self.node.to_json(),
+            Parts::Items(items) => items.iter().map(Self::to_json).collect(),
+            Parts::Fields(fields) => {
+                let mut fields: Vec<&Field<'a>> = fields.iter().collect();
+                fields.sort_by_key(|field| self.node.get(field.name).map_or(usize::MAX, |value| value.extent().start));
+                fields.into_iter().map(|field| (field.name, field.value.to_json())).collect()
+            }
+        }
+    }
+
     pub fn set(&mut self, field: Field<'a>) {
         if let Parts::Fields(fields) = &mut self.parts {
             match fields.binary_search_by_key(&field.name, |field| field.name) {
@@ -150,4 +165,15 @@ impl<'a> Value<'a> {
 /// The `PATH` of a string that is wholly `${case.PATH}`.
 pub fn placeholder_path(node: Node<'_>) -> Option<&str> {
     node.as_str()?.strip_prefix("${case.")?.strip_suffix('}').filter(|path| !path.is_empty())
+}
+
+pub fn scalar_json(scalar: Scalar<'_>) -> Json {
+    match scalar {
+        Scalar::Null => Json::Null,
+        Scalar::Bool(value) => value.into(),
+        Scalar::Int(value) => value.into(),
+        Scalar::Unsigned(value) => value.into(),
+        Scalar::Float(value) => value.into(),
+        Scalar::Text(text) => text.into(),
+    }
 }

@@ -26,13 +26,13 @@ fn scope(scope: &Scope<'_>) -> Vec<Finding> {
     for group in scope.groups(scope.tests(), |test| Some((test.record().identity.as_ref()?, test.tier()))) {
         let mut by_source: HashMap<Option<&str>, TestRef<'_>> = HashMap::new();
         for (position, &copy) in group.iter().enumerate() {
-            let source = copy.record().cpp_source.as_deref();
+            let source = copy.cpp_source();
             let same_source = *by_source.entry(source).or_insert(copy);
             if position == 0 || !scope.is_selected(copy) {
                 continue;
             }
             let is_new_source = std::ptr::eq(same_source.record(), copy.record());
-            let answers_for_itself = is_new_source && source.is_some() && group[0].record().cpp_source.is_some();
+            let answers_for_itself = is_new_source && source.is_some() && group[0].cpp_source().is_some();
             let existing = scope.was_related(copy, &group[..position], |a, b| a.equals(b) && a.tier() == b.tier());
             let original = if is_new_source { group[0] } else { same_source };
             findings.push(duplicate(copy, original, answers_for_itself).existing(existing));

@@ -44,7 +44,7 @@ fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
         (Pointer::Loaded(pointer), Some(graph)) if graph.has_sound_uids() => {
             return findings.extend(disagreements(test, golden, pointer, graph));
         }
-        (Pointer::Loaded(_) | Pointer::Unreadable, _) => return,
+        (Pointer::Loaded(_) | Pointer::Unreadable(_), _) => return,
     };
     let help = format!(
         "commit the pointer as {} and name that as `golden.path`",

@@ -23,6 +23,8 @@ static RULE: Rule = Rule {
 
 pub static CHECK: Check = Check { bundle, test, ..Check::of(&RULE) };
 
+pub static IS_A_GRAPH: Check = Check { bundle, ..Check::of(&RULE) };
+
 /// Names that other tools use for hipDNN's data types.
 const OTHER_NAMES: [(&str, &str); 9] = [
     ("fp16", "half"),

@@ -21,6 +21,8 @@ static RULE: Rule = Rule {
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };
 
+pub static IS_AN_OBJECT: Check = Check { test: is_an_object, ..Check::of(&RULE) };
+
 const LEVELS: [&str; 3] = ["applicability", "buildable", "full"];
 const FILL_KINDS: [&str; 5] = ["free", "fixed", "values", "structured", "derived"];
 const REJECTED: Cost<'static> = Cost::Other("the loader rejects the metadata and the test cannot run as written");
@@ -28,10 +30,10 @@ const IGNORED: Cost<'static> = Cost::Other("the loader silently ignores it");
 
 fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
     let Some(metadata) = test.metadata else { return findings.extend(missing(test)) };
-    let mut report = Report { test, findings };
-    if !report.expect(metadata, metadata.is_map(), "metadata", "an object", REJECTED) {
-        return;
+    if !metadata.is_map() {
+        return is_an_object(test, findings);
     }
+    let mut report = Report { test, findings };
     let version = metadata.get("format_version");
     if let Some(version) = version {
         report.expect(
@@ -65,6 +67,12 @@ fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
             }
             _ => {}
         }
+    }
+}
+
+fn is_an_object(test: &Test<'_>, findings: &mut Vec<Finding>) {
+    if let Some(metadata) = test.metadata {
+        Report { test, findings }.expect(metadata, metadata.is_map(), "metadata", "an object", REJECTED);
     }
 }
 

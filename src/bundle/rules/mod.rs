@@ -13,15 +13,20 @@ pub struct Check {
     pub test: fn(&Test<'_>, &mut Vec<Finding>),
     /// Once for all bundles together. It marks its own findings as existing.
     pub scope: fn(&Scope<'_>) -> Vec<Finding>,
+    /// Whether it compares with the base of a change even if nothing else is found.
+    pub needs_history: bool,
 }
 
 impl Check {
     const fn of(rule: &'static Rule) -> Self {
-        Self { rule, bundle: |_, _| {}, test: |_, _| {}, scope: |_| Vec::new() }
+        Self { rule, bundle: |_, _| {}, test: |_, _| {}, scope: |_| Vec::new(), needs_history: false }
     }
 }
 
 mod baked_runtime_value;
+mod case_changed;
+mod case_lost;
+pub mod census_mismatch;
 mod cross_tier_duplicate;
 mod duplicate_case;
 mod golden_pointer;
@@ -57,6 +62,23 @@ pub static ALL: &[&Check] = &[
     &tier_id_clash::CHECK,
     &loose_graph::CHECK,
     &uid_order::CHECK,
+    &census_mismatch::CHECK,
+    &case_lost::CHECK,
+    &case_changed::CHECK,
     &stray_file::CHECK,
     &provenance::CHECK,
 ];
+
+/// Whether each test loads, and matches the records of its migration.
+pub static VERIFY_CHECKS: &[&Check] = &[
+    &sweep_shape::CHECK,
+    &graph_shape::CHECK,
+    &uid_reference::CHECK,
+    &round_trip::CHECK,
+    &baked_runtime_value::CHECK,
+    &metadata::CHECK,
+    &census_mismatch::CHECK,
+];
+
+/// Whether a capture can be compared at all.
+pub static CAPTURE_CHECKS: &[&Check] = &[&graph_shape::IS_A_GRAPH, &metadata::IS_AN_OBJECT];

@@ -3,8 +3,10 @@ use std::sync::Arc;
 use foldhash::{HashSet, HashSetExt};
 
 use super::Check;
+use crate::bundle::contrast::contrast;
 use crate::bundle::expand::{Fault, Hole};
-use crate::bundle::model::{Cost, Test};
+use crate::bundle::model::{Cost, Depth, Difference, Test};
+use crate::bundle::scope::{Scope, TestRef};
 use crate::document::Node;
 use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{nearest, quote};
@@ -15,14 +17,39 @@ pub static RULE: Rule = Rule {
     summary: "A case does not expand to its graph",
     finds: "A placeholder of the template for which a case has no value. Inside a tensor, `dims`, \
             `strides` and `data_type` must come from that tensor's entry in `values.tensors`. If no \
-            case has the value, the template is reported, once.",
-    cost: "The loader drops the case with one log line, and CI stays green.",
-    remedy: "Add the value to the case, or correct the placeholder.",
+            case has the value, the template is reported, once. Given captures, also a case whose \
+            graph, seed or fills differ from the capture of its C++ test; the first differing value is named.",
+    cost: "The loader drops the case with one log line, and CI stays green. A case that differs from its \
+           capture is another test than the one that it replaces.",
+    remedy: "Add the value to the case, or correct the placeholder or the differing value.",
     fix: None,
     runs: Runs::Always,
 };
 
-pub static CHECK: Check = Check { test, ..Check::of(&RULE) };
+pub static CHECK: Check = Check { test, scope, ..Check::of(&RULE) };
+
+fn scope(scope: &Scope<'_>) -> Vec<Finding> {
+    let mut pairs = scope.with_captures(scope.tests().filter(|test| scope.is_selected(*test)));
+    pairs.retain(|[case, capture]| {
+        !case.has_recipe_of(*capture) && case.record().identity.and(capture.record().identity).is_some()
+    });
+    let findings = pairs.iter().zip(contrast(&pairs, Depth::Recipe)).filter_map(|(&[case, capture], differences)| {
+        let Difference { what, sides: [ours, theirs] } = differences.into_iter().next()?;
+        let source = case.cpp_source()?;
+        let message = format!(
+            "{} differs from its capture in {what}: {} against {}, so it is not the test that it replaces",
+            case.title(),
+            ours.value,
+            theirs.value
+        );
+        let was_different = |old: TestRef<'_>| old.cpp_source() == Some(source) && !old.has_recipe_of(capture);
+        let existing = scope.lineages.iter().any(|lineage| lineage.ancestor(case).is_some_and(was_different));
+        let finding = RULE.finding(ours.at, format!("{source}: {what}"), message).label(format!("{} here", ours.value));
+        let finding = finding.related(theirs.at, format!("{} in the capture", theirs.value)).existing(existing);
+        Some(finding.help("correct the case, or capture the C++ test again if that has changed"))
+    });
+    findings.collect()
+}
 
 /// What a case lacks, in words.
 struct Gap<'a> {

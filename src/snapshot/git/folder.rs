@@ -40,7 +40,7 @@ pub struct Blob {
     pub checked_out: bool,
 }
 
-/// What a folder holds directly, by name. Submodules and other than data files are left out.
+/// What a folder holds directly, by name. Submodules are left out.
 #[derive(Default)]
 pub struct Children<'a> {
     pub folders: BTreeMap<Vec<u8>, Folder<'a>>,
@@ -61,20 +61,28 @@ impl<'a> Folder<'a> {
         }
     }
 
-    pub fn children(self, repository: &Repository) -> Result<Children<'a>> {
+    /// With the data files, and the file `also` of any kind.
+    pub fn children(self, repository: &Repository, also: &str) -> Result<Children<'a>> {
+        let is_wanted = |name: &[u8]| is_data_file(name) || name == also.as_bytes();
         match self {
             Self::Empty => Ok(Children::default()),
             Self::Stored(id) => {
                 repository.fetch_absent(vec![id])?;
-                let children = repository.with(|repository| stored_children(repository, id));
+                let children = repository.with(|repository| stored_children(repository, id, is_wanted));
                 children.context(|| format!("cannot read git's tree {id}"))
             }
-            Self::Indexed { index, entries, prefix, cached } => Ok(indexed_children(index, entries, prefix, cached)),
+            Self::Indexed { index, entries, prefix, cached } => {
+                Ok(indexed_children(index, entries, prefix, cached, is_wanted))
+            }
         }
     }
 }
 
-fn stored_children(repository: &gix::Repository, id: ObjectId) -> gix::Result<Children<'static>> {
+fn stored_children(
+    repository: &gix::Repository,
+    id: ObjectId,
+    is_wanted: impl Fn(&[u8]) -> bool,
+) -> gix::Result<Children<'static>> {
     let mut children = Children::default();
     for entry in repository.find_tree(id)?.decode()?.entries {
         let id = entry.oid.to_owned();
@@ -88,7 +96,7 @@ fn stored_children(repository: &gix::Repository, id: ObjectId) -> gix::Result<Ch
             EntryKind::BlobExecutable => Kind::Executable,
             EntryKind::Link => Kind::Link,
         };
-        if is_data_file(entry.filename) {
+        if is_wanted(entry.filename) {
             children.blobs.insert(entry.filename.to_vec(), Blob { id, kind, checked_out: false });
         }
     }
@@ -100,13 +108,14 @@ fn indexed_children<'a>(
     mut entries: &'a [Entry],
     prefix: usize,
     cached: Option<&'a extension::Tree>,
+    is_wanted: impl Fn(&[u8]) -> bool,
 ) -> Children<'a> {
     let mut children = Children::default();
     while let Some(entry) = entries.first() {
         let path: &[u8] = entry.path(index);
         let rest = path.get(prefix..).unwrap_or_default();
         let Some(slash) = memchr::memchr(b'/', rest) else {
-            if let Some(blob) = is_data_file(rest).then(|| blob_of(entry)).flatten() {
+            if let Some(blob) = is_wanted(rest).then(|| blob_of(entry)).flatten() {
                 children.blobs.insert(rest.to_vec(), blob);
             }
             entries = &entries[1..];

@@ -8,7 +8,7 @@ use gix::bstr::ByteSlice;
 
 use super::subprocess;
 use crate::failure::{Context, Failure, Result};
-use crate::snapshot::file::{Content, File, MAX_FILE_BYTES, ReadError};
+use crate::snapshot::file::{MAX_FILE_BYTES, ReadError};
 
 pub struct Repository {
     shared: gix::ThreadSafeRepository,
@@ -93,17 +93,10 @@ impl Repository {
         if ids.is_empty() { Ok(()) } else { subprocess::fetch(&self.git_dir, remote, &ids) }
     }
 
-    /// Whether `file` holds what git stores as `stored`, converted line ends aside.
-    pub fn is_checkout_of(&self, file: &File, stored: &File) -> bool {
-        let Content::Blob(_, stored) = stored.content() else { return false };
-        if let Content::Blob(_, id) = file.content() {
-            return id == stored;
-        }
-        let is_stored = |bytes: &[u8]| {
-            gix::objs::compute_hash(self.hash, gix::objs::Kind::Blob, bytes).is_ok_and(|id| id == *stored)
-        };
-        file.read()
-            .is_ok_and(|bytes| is_stored(&bytes) || bytes.contains(&b'\r') && is_stored(&bytes.replace("\r\n", "\n")))
+    pub fn is_checkout_of(&self, bytes: &[u8], blob: ObjectId) -> bool {
+        let is_stored =
+            |bytes: &[u8]| gix::objs::compute_hash(self.hash, gix::objs::Kind::Blob, bytes).is_ok_and(|id| id == blob);
+        is_stored(bytes) || bytes.contains(&b'\r') && is_stored(&bytes.replace("\r\n", "\n"))
     }
 }
 

@@ -68,7 +68,7 @@ impl Tree {
     fn folder(&self, path: &str) -> Result<Folder<'_>> {
         let mut folder = self.top();
         for name in path.split('/').filter(|name| !name.is_empty()) {
-            let folders = folder.children(&self.repository)?.folders;
+            let folders = folder.children(&self.repository, "")?.folders;
             let mut named = folders.into_iter().filter(|(raw, _)| String::from_utf8_lossy(raw) == name);
             folder = named.next().map_or(Folder::Empty, |(_, folder)| folder);
         }
@@ -77,7 +77,7 @@ impl Tree {
 
     fn blob(&self, path: &str) -> Result<Option<Blob>> {
         let (folder, name) = path::split(path);
-        Ok(self.folder(folder)?.children(&self.repository)?.blobs.remove(name.as_bytes()))
+        Ok(self.folder(folder)?.children(&self.repository, name)?.blobs.remove(name.as_bytes()))
     }
 
     fn file_of(&self, path: String, mut blob: Blob) -> Result<File> {
@@ -115,7 +115,7 @@ impl Tree {
             if !stored_too && matches!(folder, Folder::Stored(_)) {
                 continue;
             }
-            let children = folder.children(&self.repository)?;
+            let children = folder.children(&self.repository, "")?;
             for (name, blob) in children.blobs {
                 files.push((self.file_of(child_path(&folder_path, &name), blob)?, blob.checked_out));
             }
@@ -136,7 +136,7 @@ impl Tree {
             if old.id().is_some() && old.id() == new.id() {
                 continue;
             }
-            let (old, new) = (old.children(&self.repository)?, new.children(&self.repository)?);
+            let (old, new) = (old.children(&self.repository, "")?, new.children(&self.repository, "")?);
             for name in old.blobs.keys().chain(new.blobs.keys()).collect::<BTreeSet<_>>() {
                 let (old, new) = (old.blobs.get(name), new.blobs.get(name));
                 if old.map(|blob| (blob.id, blob.kind)) != new.map(|blob| (blob.id, blob.kind)) {

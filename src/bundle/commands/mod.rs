@@ -1,0 +1,6 @@
+//! The work behind the bundle family's own commands.
+
+pub mod diff;
+pub mod list;
+pub mod show;
+pub mod verify;
