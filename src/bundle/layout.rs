@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::failure::Result;
-use crate::lint::Config;
+use crate::lint::{Config, FileChange, Site};
 use crate::snapshot::{File, Snapshot, path};
 
 pub const TEMPLATE_FILE: &str = "graph.template.json";
@@ -13,7 +13,10 @@ pub const SWEEP_FILE: &str = "sweep.json";
 pub const SUPPORT_FILE: &str = "support.json";
 pub const POINTER_FILE: &str = "tensors.dvc";
 pub const TIERS: [&str; 4] = ["quick", "standard", "comprehensive", "full"];
-const ROOT_NAMES: [&str; 2] = ["integration-test-bundles", "integration_test_bundles"];
+
+pub fn is_root_name(name: &str) -> bool {
+    matches!(name, "integration-test-bundles" | "integration_test_bundles")
+}
 
 /// The files of one bundle. Any of them may be missing.
 #[derive(Clone, Debug, Default)]
@@ -76,6 +79,43 @@ impl Layout {
         [&self.sweep, &self.graph, &self.metadata, &self.support].into_iter().flatten().chain(&self.pointers)
     }
 
+    /// The bundle's files, and those whose absence a fix relies on.
+    pub fn site(&self) -> Site {
+        let companions = if self.is_sweep() {
+            [TEMPLATE_FILE, SWEEP_FILE, SUPPORT_FILE].map(|name| path::join(self.folder(), name))
+        } else {
+            ["meta.json", SUPPORT_FILE, POINTER_FILE].map(|suffix| self.companion(suffix))
+        };
+        let absent = companions.into_iter().filter(|path| self.files().all(|file| file.path() != path));
+        let present = self.files().map(|file| (file.path().to_owned(), Some(file.clone())));
+        Site { home: self.root.clone(), files: present.chain(absent.map(|path| (path, None))).collect() }
+    }
+
+    /// The path of a file that belongs to a single graph.
+    pub fn companion(&self, suffix: &str) -> String {
+        path::join(self.folder(), &format!("{}.{suffix}", self.stem()))
+    }
+
+    /// The bundle as `changes` leave it.
+    pub fn after(&self, changes: &[FileChange]) -> Self {
+        let result = |path: &str, old: Option<&File>| {
+            changes.iter().find(|change| change.path == path).map_or(old.cloned(), FileChange::result)
+        };
+        let kept = |old: &File| result(old.path(), Some(old));
+        let of_sweep = |name, old: &Option<File>| match old {
+            Some(old) => kept(old),
+            None => result(&path::join(self.folder(), name), None),
+        };
+        Self {
+            graph: of_sweep(TEMPLATE_FILE, &self.graph),
+            sweep: of_sweep(SWEEP_FILE, &self.sweep),
+            metadata: self.metadata.as_ref().and_then(kept),
+            support: self.support.as_ref().and_then(kept),
+            pointers: self.pointers.iter().filter_map(kept).collect(),
+            ..self.clone()
+        }
+    }
+
     pub fn has_same_paths(&self, other: &Self) -> bool {
         self.hidden_by == other.hidden_by && self.files().map(File::path).eq(other.files().map(File::path))
     }
@@ -102,7 +142,7 @@ impl<'a> Finder<'a> {
     fn named_root<'p>(&self, folder: &'p str) -> Option<&'p str> {
         path::ancestors(folder).find(|folder| {
             let name = if folder.is_empty() { &self.config.top_name } else { path::name(folder) };
-            ROOT_NAMES.contains(&name) || self.config.bundle_roots.iter().any(|root| root == folder)
+            is_root_name(name) || self.config.bundle_roots.iter().any(|root| root == folder)
         })
     }
 

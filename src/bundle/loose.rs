@@ -1,7 +1,7 @@
 //! Finds the sweep that could hold a single graph as one more case.
 
+use super::edit::fit;
 use super::expand::Template;
-use super::fit::fit;
 use super::model::{Graph, Value};
 use super::neighbours::Outline;
 use super::summary::Summary;

@@ -3,18 +3,21 @@
 mod check;
 pub mod commands;
 mod contrast;
+mod edit;
 mod expand;
-mod fit;
 mod layout;
 mod lineage;
 mod loose;
 mod migration;
 mod model;
 mod neighbours;
+mod newness;
 mod rules;
 mod scope;
 mod summary;
 mod survey;
+
+pub use layout::{TIERS, is_root_name};
 
 use crate::lint::Family;
 

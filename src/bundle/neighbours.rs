@@ -48,6 +48,8 @@ pub struct Neighbourhood<'a> {
     suites: HashSet<String>,
     places: HashSet<&'a str>,
     outlines: HashSet<Outline>,
+    /// The folders below a tier in which a new sweep may be made, or another tier's twin may lie.
+    operations: HashSet<&'a str>,
 }
 
 /// Reads those of `others` that lie in `neighbourhood`, or all. What could not be read is added to `outcome`.
@@ -57,7 +59,7 @@ pub fn summarize_others(
     with_draws: bool,
     outcome: &mut Outcome,
 ) -> Vec<Summary> {
-    if neighbourhood.is_some_and(|neighbourhood| neighbourhood.suites.is_empty()) {
+    if neighbourhood.is_some_and(|neighbourhood| neighbourhood.suites.is_empty() && neighbourhood.outlines.is_empty()) {
         return Vec::new();
     }
     let read = |layout: &&Layout| {
@@ -81,8 +83,18 @@ impl<'a> Neighbourhood<'a> {
         let tests = |bundle: &'a Summary| bundle.tests.iter().filter_map(|test| test.identity.as_ref());
         let present: HashSet<_> = bundles.iter().filter(|_| !former.is_empty()).flat_map(tests).collect();
         let bereft = former.iter().filter(|bundle| !tests(bundle).all(|test| present.contains(test)));
+        Self::around(bundles.iter().filter(|bundle| !bundle.tests.is_empty()).chain(bereft))
+    }
+
+    /// Around graphs that are not in the tree yet, each with the name of its operation's folder.
+    pub fn for_import(graphs: impl Iterator<Item = (&'a Document, &'a str)>) -> Self {
+        let (outlines, operations) = graphs.map(|(graph, operation)| (Outline::of(graph), operation)).unzip();
+        Self { outlines, operations, ..Self::default() }
+    }
+
+    pub fn around(bundles: impl Iterator<Item = &'a Summary>) -> Self {
         let mut neighbourhood = Self::default();
-        for bundle in bundles.iter().filter(|bundle| !bundle.tests.is_empty()).chain(bereft) {
+        for bundle in bundles {
             neighbourhood.suites.insert(bundle.layout.suite());
             neighbourhood.places.insert(bundle.layout.below_tier());
             neighbourhood.outlines.extend(bundle.graph.as_ref().map(Outline::of));
@@ -94,7 +106,8 @@ impl<'a> Neighbourhood<'a> {
         let Some(file) = &layout.graph else { return false };
         self.places.contains(layout.below_tier())
             || self.suites.contains(&layout.suite())
-            || load::document(file, Syntax::Json, attempt).is_some_and(|graph| {
+            || layout.below_tier().split('/').next().is_some_and(|operation| self.operations.contains(operation))
+            || load::document(file, Syntax::Json, attempt).map_or(!self.operations.is_empty(), |graph| {
                 let outline = Outline::of(&graph);
                 self.outlines.iter().any(|ours| ours.could_match(&outline))
             })

@@ -7,9 +7,9 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use super::layout::Layout;
 use super::model::metadata::CPP_SOURCE_PREFIX;
 use super::model::{Bundle, Digest, Hasher, Identity, Test};
-use super::rules::Check;
+use super::rules::{Check, LOAD_CHECKS};
 use crate::document::{Anchor, Document, Location, Text};
-use crate::lint::{Finding, Outcome};
+use crate::lint::{Finding, Outcome, Site};
 use crate::snapshot::File;
 
 pub struct Summary {
@@ -75,7 +75,7 @@ impl Summary {
                 }
                 shared.sift(&mut findings, known);
             }
-            is_open |= test.may_join_a_sweep();
+            is_open |= test.may_join_a_sweep() && would_load(test);
             if test.same_id.is_none() && !is_foreign {
                 tests.push(Record::of(test, with_draws, &mut hasher));
             }
@@ -90,7 +90,26 @@ impl Summary {
         let has_all_cases = bundle.cases().map_or(layout.sweep.is_none(), |cases| cases.len() == tests.len());
         let is_half = layout.is_sweep() && layout.graph.is_some() != layout.sweep.is_some();
         let is_whole = unreadable.is_empty() && has_all_cases && !is_half;
-        Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, is_whole, unreadable, outcome }
+        let mut summary =
+            Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, is_whole, unreadable, outcome };
+        // Whichever file a fix is for, the whole bundle must be as it was checked.
+        if summary.outcome.findings.iter().any(|finding| finding.fix.is_some()) {
+            let site = Arc::new(summary.site());
+            for fix in summary.outcome.findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
+                fix.site = Arc::clone(&site);
+            }
+        }
+        summary
+    }
+
+    /// Like [`Layout::site`]. A single graph also relies on having no blobs, which git would not show.
+    pub fn site(&self) -> Site {
+        let mut site = self.layout.site();
+        let graph = self.graph.iter().filter(|_| !self.layout.is_sweep() && self.layout.pointers.is_empty());
+        let uids =
+            graph.flat_map(|graph| graph.root().list("tensors")).filter_map(|tensor| tensor.get("uid")?.as_int());
+        site.files.extend(uids.map(|uid| (self.layout.companion(&format!("tensor{uid}.bin")), None)));
+        site
     }
 
     pub fn is_unreadable(&self) -> bool {
@@ -106,6 +125,14 @@ impl Summary {
         };
         texts.flat_map(sources).collect()
     }
+}
+
+fn would_load(test: &Test<'_>) -> bool {
+    let mut faults = Vec::new();
+    for check in LOAD_CHECKS {
+        (check.test)(test, &mut faults);
+    }
+    faults.is_empty()
 }
 
 impl Record {

@@ -5,6 +5,7 @@ mod diff;
 mod explain;
 mod fixing;
 mod hook;
+mod import;
 mod list;
 mod output;
 mod reporting;
@@ -37,6 +38,7 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Hook(hook::Arguments),
+    Import(import::Arguments),
     Verify(verify::Arguments),
     Diff(diff::Arguments),
     List(list::Arguments),
@@ -79,6 +81,7 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(output),
             Self::Hook(arguments) => arguments.run(output),
+            Self::Import(arguments) => arguments.run(output),
             Self::Verify(arguments) => arguments.run(output),
             Self::Diff(arguments) => arguments.run(output),
             Self::List(arguments) => arguments.run(output),

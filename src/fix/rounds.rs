@@ -1,6 +1,7 @@
 //! Checks, fixes and checks again, until nothing more can be fixed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use rayon::prelude::*;
@@ -25,9 +26,11 @@ impl Session {
         let (mut fixed, mut first) = (Vec::new(), None);
         for _ in 0..MAX_ROUNDS {
             let mut outcome = check(&self.draft)?;
-            let mut batches: BTreeMap<BatchKey, Vec<&Finding>> = BTreeMap::new();
+            let (mut batches, mut sites) = (BTreeMap::<BatchKey, Vec<&Finding>>::new(), HashMap::new());
             for (finding, fix) in outcome.findings.iter().filter_map(|finding| Some((finding, self.due(finding)?))) {
-                batches.entry(key(finding, fix)).or_default().push(finding);
+                if sites.entry(Arc::as_ptr(&fix.site)).or_insert_with(|| self.confirm(&fix.site)).is_ok() {
+                    batches.entry(key(finding, fix)).or_default().push(finding);
+                }
             }
             let known = fixed.len();
             let refusals = self.apply(&batches, &mut fixed);
@@ -36,7 +39,10 @@ impl Session {
                 continue;
             }
             for finding in &mut outcome.findings {
-                let refusal = self.due(finding).and_then(|fix| refusals.get(&key(finding, fix)));
+                let refusal = self.due(finding).and_then(|fix| {
+                    let of_site = sites.get(&Arc::as_ptr(&fix.site)).and_then(|site| site.as_ref().err());
+                    of_site.or_else(|| refusals.get(&key(finding, fix)))
+                });
                 if let Some(refusal) = refusal {
                     finding.message = format!("{} (not fixed: {refusal})", finding.message);
                     outcome.left_alone += 1;
@@ -69,8 +75,8 @@ impl Session {
         let (mut changed, mut refusals) = (HashSet::new(), HashMap::new());
         for ((key, findings, fix), plan) in batches.into_iter().zip(plans) {
             let accepted = plan.and_then(|Plan { changes, done }| {
-                let mut paths =
-                    fix.site.files.iter().map(|(path, _)| path).chain(changes.iter().map(|change| &change.path));
+                let sites = findings.iter().filter_map(|finding| finding.fix.as_ref()).flat_map(|fix| &fix.site.files);
+                let mut paths = sites.map(|(path, _)| path).chain(changes.iter().map(|change| &change.path));
                 if paths.any(|path| changed.contains(path)) {
                     return Ok(Vec::new());
                 }

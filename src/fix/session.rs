@@ -21,6 +21,8 @@ pub struct Mode {
 
 pub struct Session {
     top: PathBuf,
+    /// No link may take a write out of this folder.
+    boundary: PathBuf,
     pub(super) mode: Mode,
     journals: BTreeMap<String, Journal>,
     /// The files as they will be.
@@ -42,12 +44,18 @@ impl Session {
     pub fn new(top: &Path, mode: Mode) -> Self {
         Self {
             top: top.to_owned(),
+            boundary: top.to_owned(),
             mode,
             journals: BTreeMap::new(),
             draft: Draft::new(),
             touched: BTreeMap::new(),
             groups: 0,
         }
+    }
+
+    /// For a folder that the user named, and that may itself lie behind a link.
+    pub fn within(self, boundary: &Path) -> Self {
+        Self { boundary: boundary.to_owned(), ..self }
     }
 
     /// Keeps other writers out of `homes` until the session ends, and finishes what a killed one left.
@@ -73,17 +81,22 @@ impl Session {
     }
 
     fn boundary(&self, home: &str) -> PathBuf {
-        if Path::new(home).is_absolute() { home.into() } else { self.top.clone() }
+        if Path::new(home).is_absolute() { home.into() } else { self.boundary.clone() }
+    }
+
+    /// Refuses a site where the disk differs from what was checked.
+    pub(super) fn confirm(&self, site: &Site) -> std::result::Result<(), Refusal> {
+        let is_in_doubt = |(path, expected): &&(String, Option<File>)| {
+            !self.touched.contains_key(path) && !expected.as_ref().is_some_and(File::is_on_disk)
+        };
+        site.files
+            .iter()
+            .filter(is_in_doubt)
+            .try_for_each(|(path, expected)| self.inspect(&site.home, path, expected.as_ref()).map(drop))
     }
 
     /// Adds `changes` to the draft, unless the disk differs from what they were planned on.
     pub fn accept(&mut self, site: &Site, changes: &[FileChange]) -> std::result::Result<(), Refusal> {
-        let is_changed = |path: &str| changes.iter().any(|change| change.path == path);
-        for (path, expected) in site.files.iter().filter(|(path, _)| !self.touched.contains_key(path)) {
-            if !is_changed(path) && !expected.as_ref().is_some_and(File::is_on_disk) {
-                self.inspect(&site.home, path, expected.as_ref())?;
-            }
-        }
         let mut fresh = Vec::new();
         for change in changes.iter().filter(|change| !self.touched.contains_key(&change.path)) {
             let location = self.top.join(&change.path);

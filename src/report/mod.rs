@@ -6,6 +6,7 @@ pub mod escape;
 mod excerpt;
 mod github;
 mod human;
+pub mod import;
 mod json;
 pub mod listing;
 pub mod manual;

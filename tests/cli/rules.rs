@@ -79,6 +79,29 @@ fn no_finding_is_new_after_its_files_are_moved_and_reformatted() {
 }
 
 #[test]
+fn each_fix_removes_its_findings_and_then_has_nothing_to_do() {
+    let mut fixed = 0;
+    for rule in rule_names() {
+        let (repo, command) = set_up(&rule, "fires");
+        let offered = repo.report(&command).each("fix");
+        let fixable = offered.iter().filter(|fix| *fix != "null").count();
+        if fixable == 0 {
+            continue;
+        }
+        repo.run(&format!("explain {rule}")).says("The fix");
+        let fix = format!("{command} --fix --unsafe-fixes");
+        let report = repo.report(&fix);
+        assert!(report.count("fixed") >= fixable as u64, "{rule}: {}", report.stdout);
+        assert!(report.each("fix").iter().all(|fix| fix == "null"), "{rule}: {}", report.stdout);
+        let files = repo.stage().files();
+        assert_eq!(repo.report(&fix).count("fixed"), 0, "{rule}");
+        assert!(repo.files() == files, "{rule}");
+        fixed += 1;
+    }
+    assert!(fixed >= 6);
+}
+
+#[test]
 fn the_manual_is_generated_from_the_rules() {
     let generated = Repo::without_git().run("explain --markdown").exits(0).stdout;
     let page = fs::read_to_string(project_path("docs/rules.md")).unwrap();

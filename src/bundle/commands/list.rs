@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::bundle::layout::{Finder, Layout, sanitize};
-use crate::bundle::model::{Bundle, Tensor, Test, lead_shape};
+use crate::bundle::model::{Bundle, Tensor, Test, Value, lead_shape};
 use crate::document::Node;
 use crate::failure::{Failure, Result};
 use crate::lint::{Job, Outcome, Severity};
@@ -42,7 +42,7 @@ fn of_bundle(layout: &Layout) -> (Vec<Listed>, Vec<Failure>) {
 fn listed(test: &Test<'_>, suite: &str) -> Listed {
     let tensors = test.graph.iter().flat_map(|graph| &graph.tensors);
     let dims = |tensor: &&Tensor<'_>| {
-        tensor.value.get("dims").into_iter().flat_map(|dims| dims.items()).filter_map(Node::as_int).collect::<Vec<_>>()
+        tensor.value.get("dims").into_iter().flat_map(Value::items).filter_map(Node::as_int).collect::<Vec<_>>()
     };
     let lead = lead_shape(tensors, dims);
     // A template's fixed `io_data_type` is often a mere `float`; the tensor then knows better.

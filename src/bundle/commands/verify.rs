@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::bundle::check::{compare, gather};
 use crate::bundle::migration::Captures;
 use crate::bundle::rules::{Check, VERIFY_CHECKS};
-use crate::bundle::scope::Scope;
+use crate::bundle::scope::{Scope, TestRef};
 use crate::bundle::summary::Reading;
 use crate::bundle::survey::Survey;
 use crate::failure::Result;
@@ -27,14 +27,14 @@ pub fn run(job: &Job<'_>) -> Result<Outcome> {
             is_concerned && finding.severity == Severity::Error && makes_tests(finding.primary.at.path())
         });
     }
-    Ok(Outcome { notes, ..gather(survey, findings) })
+    Ok(Outcome { notes, ..gather(&mut survey, findings) })
 }
 
 fn table(scope: &Scope<'_>) -> Vec<String> {
     let pairs = scope.with_captures(scope.tests());
     let equal: Vec<_> = pairs.iter().filter(|[case, capture]| case.has_recipe_of(*capture)).collect();
     let redrawn = equal.iter().filter(|[case, capture]| case.record().draws != capture.record().draws).count();
-    let placed: HashSet<&str> = scope.tests().filter_map(|test| test.cpp_source()).collect();
+    let placed: HashSet<&str> = scope.tests().filter_map(TestRef::cpp_source).collect();
     let listed = scope.migration.census.as_ref().map(|census| census.graph_tests().count());
     let captured = scope.migration.captures.as_ref().map(Captures::len);
 

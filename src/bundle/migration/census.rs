@@ -24,7 +24,7 @@ impl Census {
     pub fn read(file: &File, outcome: &mut Outcome) -> Option<Self> {
         let text = file.read().ok().and_then(|bytes| Text::decode(bytes).ok()).map(|text| text.content);
         let listing = text.filter(|text| {
-            !text.trim_start().starts_with('{') && (is_listing(text) || !file.name().ends_with(".json"))
+            !text.trim_start().starts_with('{') && (is_listing(text) || file.name().rsplit('.').next() != Some("json"))
         });
         let is_json = listing.is_none();
         let entries = match listing {

@@ -74,6 +74,14 @@ impl<'a> Golden<'a> {
 }
 
 impl<'a> Pointer<'a> {
+    pub fn file(self) -> Option<&'a File> {
+        match self {
+            Self::Unreadable(file) => Some(file),
+            Self::Loaded(document) => Some(document.file()),
+            _ => None,
+        }
+    }
+
     fn at(path: &str, bundle: &'a Bundle<'_>) -> Self {
         match bundle.layout.pointers.binary_search_by_key(&path, |file| file.path()) {
             Ok(index) => {

@@ -34,6 +34,10 @@ impl Identity {
         })
     }
 
+    pub fn without_golden(self) -> Self {
+        Self { golden: None, ..self }
+    }
+
     /// Equal for two numberings of one test if they give it the same random data.
     pub fn draws(test: &Test<'_>, hasher: &mut Hasher) -> Option<Digest> {
         let canonical = Canonical::new(test.graph.as_ref()?);

@@ -94,7 +94,7 @@ fn finding(test: TestRef<'_>, difference: Difference, subject: String, message: 
     let at = if test.has_in_template(&new.at) { test.record().at.clone() } else { new.at };
     RULE.finding(at, subject, message)
         .label(format!("now {}", new.value))
-        .related(old.at, format!("{} before", old.value))
+        .related(old.at, format!("{} (as the file was before)", old.value))
         .help(HELP)
 }
 

@@ -71,14 +71,14 @@ fn reconcile<'a>(
     }
     let listed: Option<HashSet<&str>> =
         census.map(|census| census.entries.iter().map(|entry| &*entry.source).collect());
-    let captured: Option<HashMap<&str, TestRef<'_>>> = captures.map(|captures| captures.iter().collect());
+    let by_source: Option<HashMap<&str, TestRef<'_>>> = captures.map(|captures| captures.iter().collect());
     let is_listed = |source: &str| listed.as_ref().map(|listed| listed.contains(source));
-    let is_captured = |source: &str| captured.as_ref().map(|captured| captured.contains_key(source));
+    let is_captured = |source: &str| by_source.as_ref().map(|by_source| by_source.contains_key(source));
 
     let (mut findings, mut in_tier) = (Vec::new(), HashMap::new());
     for (test, source) in tests.iter().filter_map(|test| Some((*test, test.cpp_source()?))) {
         if is_listed(source) != Some(true) && is_captured(source) != Some(true) {
-            findings.push((unknown_source(test, source, listed.is_some(), captured.is_some()), Some(test)));
+            findings.push((unknown_source(test, source, listed.is_some(), by_source.is_some()), Some(test)));
         }
         let first = *in_tier.entry((source, &test.layout().root, test.tier())).or_insert(test);
         if !std::ptr::eq(first.record(), test.record()) {

@@ -15,11 +15,20 @@ pub struct Check {
     pub scope: fn(&Scope<'_>) -> Vec<Finding>,
     /// Whether it compares with the base of a change even if nothing else is found.
     pub needs_history: bool,
+    /// Whether its unsafe fix is safe for a bundle that has never been committed.
+    pub is_safe_if_new: bool,
 }
 
 impl Check {
     const fn of(rule: &'static Rule) -> Self {
-        Self { rule, bundle: |_, _| {}, test: |_, _| {}, scope: |_| Vec::new(), needs_history: false }
+        Self {
+            rule,
+            bundle: |_, _| {},
+            test: |_, _| {},
+            scope: |_| Vec::new(),
+            needs_history: false,
+            is_safe_if_new: false,
+        }
     }
 }
 
@@ -82,3 +91,12 @@ pub static VERIFY_CHECKS: &[&Check] = &[
 
 /// Whether a capture can be compared at all.
 pub static CAPTURE_CHECKS: &[&Check] = &[&graph_shape::IS_A_GRAPH, &metadata::IS_AN_OBJECT];
+
+/// Whether a single graph would load as a test.
+pub static LOAD_CHECKS: &[&Check] = &[
+    &graph_shape::CHECK,
+    &uid_reference::CHECK,
+    &baked_runtime_value::CHECK,
+    &metadata::CHECK,
+    &golden_pointer::CHECK,
+];

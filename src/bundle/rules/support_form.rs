@@ -2,7 +2,7 @@ use super::Check;
 use crate::bundle::model::Bundle;
 use crate::bundle::model::claims::{Claims, written_form};
 use crate::document::{Location, pretty_json};
-use crate::lint::{Finding, Level, Rule, Runs};
+use crate::lint::{FileChange, Finding, Fix, Level, Plan, Rule, Runs, Safety};
 use crate::wording::quote;
 
 static RULE: Rule = Rule {
@@ -14,7 +14,7 @@ static RULE: Rule = Rule {
             in the order of their first ids, and a final newline.",
     cost: "The next `--write-support-claims` run rewrites the file, and buries its real change in noise.",
     remedy: "Bring the file into that form.",
-    fix: None,
+    fix: Some("Rewrites the file in that form, with the line ends that it has. Safe."),
     runs: Runs::Always,
 };
 
@@ -49,6 +49,11 @@ fn bundle(bundle: &Bundle<'_>, findings: &mut Vec<Finding>) {
         let at = Location::of_character(support.file(), source, start + common.min(text.len().saturating_sub(1)));
         let message = "this support file is not in its written form, so the harness's next update will rewrite it";
         let help = "sort keys, ids and platforms, merge groups with equal support, and indent by two spaces";
-        return findings.push(RULE.finding(at, "form", message).label(label).help(help));
+        let rewritten =
+            FileChange::rewrite(support.file(), support.with_source(&form.replace('\n', support.line_end())));
+        let fix = Fix::in_file(support.file(), Safety::Safe, move |_| {
+            Ok(Plan { changes: vec![rewritten.clone()], done: vec!["rewrote it in its written form".to_owned()] })
+        });
+        return findings.push(RULE.finding(at, "form", message).label(label).help(help).fix(fix));
     }
 }

@@ -1,6 +1,9 @@
 use super::Check;
+use crate::bundle::edit::renumber::{self, Renumbering};
+use crate::bundle::layout::Layout;
 use crate::bundle::model::{Bundle, Graph, Tensor, Value, placeholder_path};
-use crate::lint::{Finding, Level, Rule, Runs};
+use crate::lint::{Finding, Fix, Level, Plan, Rule, Runs, Safety};
+use crate::snapshot::File;
 
 static RULE: Rule = Rule {
     name: "uid-order",
@@ -12,11 +15,17 @@ static RULE: Rule = Rule {
     cost: "Upstream's import numbers every graph by name, so it cannot append to such a sweep or see \
            a duplicate in it.",
     remedy: "Renumber the whole bundle by name. If inputs change their order, their random data changes too.",
-    fix: None,
+    fix: Some(
+        "Renumbers the bundle in every place that names a tensor, and sorts its tensors. Safe if the bundle \
+         is new or its inputs keep their order; otherwise their random data changes, and it is unsafe. There \
+         is no fix if a UID is undeclared, or if a key that might hold one is unknown.",
+    ),
     runs: Runs::Always,
 };
 
-pub static CHECK: Check = Check { bundle, ..Check::of(&RULE) };
+pub static CHECK: Check = Check { bundle, is_safe_if_new: true, ..Check::of(&RULE) };
+
+const HELP: &str = "number the tensors from 0 in the order of their names, in all files of the bundle";
 
 fn bundle(bundle: &Bundle<'_>, findings: &mut Vec<Finding>) {
     let Some(document) = bundle.graph.as_ref().filter(|_| bundle.layout.runs()) else { return };
@@ -42,10 +51,20 @@ fn bundle(bundle: &Bundle<'_>, findings: &mut Vec<Finding>) {
             numbers.len()
         );
         let finding = RULE.finding(tensor.declaration().location(), "UIDs", message);
-        findings.push(
-            finding
-                .label(format!("by name, {} is UID {number}", tensor.title()))
-                .help("number the tensors from 0 in the order of their names, in all files of the bundle"),
-        );
+        let finding = finding.label(format!("by name, {} is UID {number}", tensor.title()));
+        findings.push(match Renumbering::by_name(bundle) {
+            Ok(renumbering) => {
+                let safety = if renumbering.keeps_input_order { Safety::Safe } else { Safety::Unsafe };
+                finding.help(HELP).fix(fix(bundle.layout, document.file(), safety))
+            }
+            Err(why) => finding.help(format!("{HELP}; there is no automatic fix, since {why}")),
+        });
     }
+}
+
+fn fix(layout: &Layout, file: &File, safety: Safety) -> Fix {
+    let layout = layout.clone();
+    Fix::in_file(file, safety, move |_| {
+        Ok(Plan { changes: renumber::plan(&layout)?, done: vec!["numbered the bundle's tensors by name".to_owned()] })
+    })
 }

@@ -109,3 +109,48 @@ impl Repo {
         self.edit_json(SWEEP, |sweep| sweep["cases"].as_array_mut().unwrap().push(case))
     }
 }
+
+/// The C++ source of the case that stands for the test `Run/<number>`.
+pub fn source(number: i64) -> String {
+    format!("c++ integration suite: Smoke/IntegrationGpuProduct.Run_{number}")
+}
+
+pub fn migrated(number: i64) -> Value {
+    with(case(&format!("rows_{number}"), number), &[("/metadata/reference_source", json!(source(number)))])
+}
+
+pub fn capture_path(number: i64, suffix: &str) -> String {
+    format!("captured/Smoke/IntegrationGpuProduct/Run_{number}/Run_{number}.{suffix}")
+}
+
+impl Repo {
+    pub fn capture(&self, number: i64, graph: &Value, metadata: &Value) -> &Self {
+        self.write(&capture_path(number, "json"), graph.to_string());
+        self.write_json(&capture_path(number, "meta.json"), &with(metadata.clone(), &[("/format_version", json!(1))]))
+    }
+
+    pub fn census(&self, numbers: &[i64]) -> &Self {
+        let entry = |number: &i64| {
+            let (suite, name) = ("Smoke/IntegrationGpuProduct", format!("Run/{number}"));
+            json!({"full": format!("{suite}.{name}"), "suite": suite, "name": name, "kind": "graph"})
+        };
+        self.write_json("census.json", &json!({"cases": numbers.iter().map(entry).collect::<Value>()}))
+    }
+
+    /// Gives the case `id` of the usual sweep a pointer, and returns the `golden` that names it.
+    pub fn golden(&self, id: &str) -> Value {
+        let outs = [0, 1, 2].map(|uid| format!("- path: tensor{uid}.bin\n  md5: {id}{uid}\n"));
+        self.write(&format!("{FOLDER}/golden/{id}/tensors.dvc"), format!("outs:\n{}", outs.concat()));
+        json!({"path": format!("golden/{id}/tensors.dvc")})
+    }
+
+    pub fn cases(&self, sweep: &str) -> Vec<Value> {
+        self.read_json(sweep)["cases"].as_array().unwrap().clone()
+    }
+
+    /// What the work tree does to the committed tests: added, removed, moved and changed.
+    pub fn test_changes(&self) -> [u64; 4] {
+        let diff = self.report("diff").exits(0);
+        ["added", "removed", "moved", "changed"].map(|name| diff.count(name))
+    }
+}

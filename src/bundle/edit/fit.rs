@@ -3,17 +3,17 @@
 use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use serde_json::{Map, Value as Json};
 
-use super::expand::{Hole, Template};
-use super::model::schema::{self, GRAPH_ID, Key, Presence};
-use super::model::{Graph, Value, scalar_json};
+use super::renumber::{Tokens, Uids};
+use crate::bundle::expand::{Hole, Template};
+use crate::bundle::model::schema::{self, GRAPH_ID, Key, Presence};
+use crate::bundle::model::{Graph, Value, scalar_json};
 use crate::document::{Node, Scalar};
 
 /// The parts of a case, in the template's UID numbers.
 #[derive(Default)]
-#[expect(dead_code, reason = "only whether a graph fits is asked")]
 pub struct Fit {
     /// From the graph's UIDs to the template's.
-    pub uids: HashMap<i64, i64>,
+    pub uids: Uids,
     pub values: Map<String, Json>,
     /// For each UID, its entry in `values.tensors`.
     pub entries: HashMap<i64, Map<String, Json>>,
@@ -21,7 +21,6 @@ pub struct Fit {
 }
 
 /// Sets or removes a tensor's field that only some cases have.
-#[expect(dead_code, reason = "only whether a graph fits is asked")]
 pub struct Patch {
     pub uid: i64,
     pub name: String,
@@ -32,21 +31,21 @@ pub struct Patch {
 pub fn fit(graph: &Graph<'_>, template: &Template<'_>) -> Option<Fit> {
     let pattern = template.graph().filter(|pattern| pattern.has_sound_uids() && graph.has_sound_uids())?;
     let uids = pair_tensors(graph, &pattern)?;
-    let mut renumbered = HashMap::new();
-    for reference in graph.references() {
-        renumbered.insert(reference.at.extent().start, *uids.get(&reference.uid?)?);
+    if !graph.references().all(|reference| reference.uid.is_some_and(|uid| uids.contains_key(&uid))) {
+        return None;
     }
-    let mut fitter = Fitter { holes: &template.holes, renumbered, fit: Fit::default() };
+    let fit = Fit { uids, ..Fit::default() };
+    let mut fitter = Fitter { holes: &template.holes, tokens: Tokens::of_graph(graph), fit };
     fitter.object(&template.root, graph.root.node, schema::GRAPH, None)?;
     for tensor in &graph.tensors {
-        let uid = *uids.get(&tensor.uid?)?;
+        let uid = *fitter.fit.uids.get(&tensor.uid?)?;
         fitter.object(pattern.tensor(uid)?.value, tensor.value.node, schema::TENSOR, Some(uid))?;
     }
-    Some(Fit { uids, ..fitter.fit })
+    Some(fitter.fit)
 }
 
 /// Guesses which tensor is which: by port, then by link, then by name. The fit checks the guess.
-fn pair_tensors(graph: &Graph<'_>, pattern: &Graph<'_>) -> Option<HashMap<i64, i64>> {
+pub fn pair_tensors(graph: &Graph<'_>, pattern: &Graph<'_>) -> Option<Uids> {
     if graph.tensors.len() != pattern.tensors.len() {
         return None;
     }
@@ -73,7 +72,7 @@ fn pair_tensors(graph: &Graph<'_>, pattern: &Graph<'_>) -> Option<HashMap<i64, i
 }
 
 struct Pairs {
-    uids: HashMap<i64, i64>,
+    uids: Uids,
     taken: HashSet<i64>,
 }
 
@@ -90,8 +89,7 @@ impl Pairs {
 
 struct Fitter<'a> {
     holes: &'a [Hole<'a>],
-    /// The template's UID for each token of the graph that names a tensor.
-    renumbered: HashMap<usize, i64>,
+    tokens: Tokens<'a>,
     fit: Fit,
 }
 
@@ -142,18 +140,13 @@ impl Fitter<'_> {
         } else if node.is_list() {
             node.items().zip(actual.items()).try_for_each(|(item, actual)| self.value(&Value::of(item), actual))
         } else {
-            let uid = self.renumbered.get(&actual.extent().start);
-            (node.as_scalar() == uid.map_or(actual.as_scalar(), |uid| Some(Scalar::Int(*uid)))).then_some(())
+            let uid = self.tokens.new_uid(actual, &self.fit.uids);
+            (node.as_scalar() == uid.map_or(actual.as_scalar(), |uid| Some(Scalar::Int(uid)))).then_some(())
         }
     }
 
     fn json(&self, node: Node<'_>) -> Json {
-        match self.renumbered.get(&node.extent().start) {
-            Some(uid) => Json::from(*uid),
-            None if node.is_list() => node.items().map(|item| self.json(item)).collect(),
-            None if node.is_map() => node.members().map(|member| (member.name, self.json(member.value))).collect(),
-            None => node.to_json(),
-        }
+        self.tokens.json(node, &self.fit.uids)
     }
 
     fn patch(&mut self, uid: i64, name: &str, value: Option<Node<'_>>) {
@@ -173,7 +166,7 @@ impl Fitter<'_> {
 }
 
 /// Puts `value` at `keys`, unless another value is there.
-fn store(holder: &mut Map<String, Json>, keys: &[&str], value: &Json) -> bool {
+pub fn store(holder: &mut Map<String, Json>, keys: &[&str], value: &Json) -> bool {
     match keys {
         [] => false,
         [key] => holder.entry(*key).or_insert_with(|| value.clone()) == value,
