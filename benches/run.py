@@ -5,10 +5,11 @@ import subprocess
 from pathlib import Path
 
 import bundles
+import translations
 from measure import Bench, print_header
 
 PROJECT = Path(__file__).resolve().parent.parent
-FAMILIES = {"bundles": bundles.run}
+FAMILIES = {"bundles": bundles.run, "translations": translations.run}
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 //! From locations to paths, lines and columns. Each file is read once, however many findings it has.
 
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +16,10 @@ use crate::snapshot::{File, Workspace, current_dir, path};
 
 /// A longer list or object is marked by its opening bracket alone.
 const LONGEST_MARKED_CONTAINER: usize = 100;
+
+/// Bytes of a log that are counted at a time, and that are read on each side of a token for its excerpt.
+const LOG_CHUNK: u64 = 1 << 20;
+const LOG_MARGIN: u64 = 2048;
 
 /// The folders that paths are made relative to.
 pub struct Frame {
@@ -80,27 +85,80 @@ impl Frame {
     }
 
     fn place_in_file(&self, file: &File, anchors: &[(usize, Anchor)], with_excerpts: bool) -> Vec<(usize, Place)> {
-        let needs_text = anchors.iter().any(|(_, anchor)| *anchor != Anchor::File);
-        let text = Text::for_display(if needs_text { file.read().unwrap_or_default() } else { Vec::new() });
-        let needs_tokens = anchors.iter().any(|(_, anchor)| matches!(anchor, Anchor::JsonToken(_)));
-        let tokens = if needs_tokens { token_spans(&text) } else { Vec::new() };
-        let mut ranges: Vec<_> =
-            anchors.iter().map(|&(number, anchor)| (number, anchor, marked_range(anchor, &text, &tokens))).collect();
-        ranges.sort_unstable_by_key(|(_, _, range)| range.start);
-
+        let is_log = file.is_on_disk() && Path::new(file.name()).extension().is_some_and(|suffix| suffix == "log");
+        let streamed = is_log.then(|| mark_in_log(&self.top.join(file.path()), anchors, with_excerpts).ok());
+        let marks = streamed.flatten().unwrap_or_else(|| mark_in_text(file, anchors, with_excerpts));
         let path: Arc<str> = self.display(file.path()).into();
         let path_in_repository: Arc<str> = self.relative(file.path(), &self.home).into();
-        let (mut reached, mut start) = (0, Position { line: 1, column: 1 });
-        let place = |(number, anchor, range): (usize, Anchor, Range<usize>)| {
-            start = start.after(&text[reached..range.start]);
-            reached = range.start;
-            let end = start.after(&text[range.clone()]);
-            let excerpt = (with_excerpts && anchor != Anchor::File).then(|| Excerpt::new(&text, range, start.line));
+        let place = |Mark { number, start, end, excerpt }| {
             let (path, path_in_repository) = (Arc::clone(&path), Arc::clone(&path_in_repository));
             (number, Place { path, path_in_repository, start, end, excerpt })
         };
-        ranges.into_iter().map(place).collect()
+        marks.into_iter().map(place).collect()
     }
+}
+
+/// Where the location with this number lies within its file.
+struct Mark {
+    number: usize,
+    start: Position,
+    end: Position,
+    excerpt: Option<Excerpt>,
+}
+
+impl Mark {
+    /// The token `range` of `text`, which begins at `start`.
+    fn new(number: usize, start: Position, text: &str, range: Range<usize>, with_excerpt: bool) -> Self {
+        let end = start.after(&text[range.clone()]);
+        Self { number, start, end, excerpt: with_excerpt.then(|| Excerpt::new(text, range, start.line)) }
+    }
+}
+
+fn mark_in_text(file: &File, anchors: &[(usize, Anchor)], with_excerpts: bool) -> Vec<Mark> {
+    let needs_text = anchors.iter().any(|(_, anchor)| *anchor != Anchor::File);
+    let text = Text::for_display(if needs_text { file.read().unwrap_or_default() } else { Vec::new() });
+    let needs_tokens = anchors.iter().any(|(_, anchor)| matches!(anchor, Anchor::JsonToken(_)));
+    let tokens = if needs_tokens { token_spans(&text) } else { Vec::new() };
+    let mut ranges: Vec<_> =
+        anchors.iter().map(|&(number, anchor)| (number, anchor, marked_range(anchor, &text, &tokens))).collect();
+    ranges.sort_unstable_by_key(|(_, _, range)| range.start);
+
+    let (mut reached, mut start) = (0, Position::FIRST);
+    let mark = |(number, anchor, range): (usize, Anchor, Range<usize>)| {
+        start = start.after(&text[reached..range.start]);
+        reached = range.start;
+        Mark::new(number, start, &text, range, with_excerpts && anchor != Anchor::File)
+    };
+    ranges.into_iter().map(mark).collect()
+}
+
+/// A log has no limit on its size and need not be UTF-8, so it is streamed, and its spans count raw bytes.
+fn mark_in_log(location: &Path, anchors: &[(usize, Anchor)], with_excerpts: bool) -> io::Result<Vec<Mark>> {
+    let mut log = std::fs::File::open(location)?;
+    let mut read = |range: Range<u64>| -> io::Result<String> {
+        let mut bytes = Vec::new();
+        log.seek(SeekFrom::Start(range.start))?;
+        log.by_ref().take(range.end - range.start).read_to_end(&mut bytes)?;
+        Ok(Text::for_display(bytes))
+    };
+    let range = |anchor| if let Anchor::Bytes(span) = anchor { span.range() } else { 0..0 };
+    let mut anchors = anchors.to_vec();
+    anchors.sort_unstable_by_key(|(_, anchor)| range(*anchor).start);
+
+    let (mut reached, mut start, mut marks) = (0, Position::FIRST, Vec::new());
+    for (number, anchor) in anchors {
+        let (from, to) = (range(anchor).start as u64, range(anchor).end as u64);
+        while reached < from {
+            let next = from.min(reached + LOG_CHUNK);
+            start = start.after(&read(reached..next)?);
+            reached = next;
+        }
+        let (before, token) = (read(from.saturating_sub(LOG_MARGIN)..from)?, read(from..to)?);
+        let marked = before.len()..before.len() + token.len();
+        let text = [before, token, read(to..to + LOG_MARGIN)?].concat();
+        marks.push(Mark::new(number, start, &text, marked, with_excerpts && anchor != Anchor::File));
+    }
+    Ok(marks)
 }
 
 /// The range always lies within `text`, even if the file changed since it was checked.
@@ -117,6 +175,8 @@ fn marked_range(anchor: Anchor, text: &str, tokens: &[Span]) -> Range<usize> {
 }
 
 impl Position {
+    const FIRST: Self = Self { line: 1, column: 1 };
+
     fn after(self, text: &str) -> Self {
         match text.rsplit_once('\n') {
             None => Self { line: self.line, column: self.column + text.chars().count() },
