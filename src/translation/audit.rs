@@ -87,8 +87,8 @@ impl Audit {
     fn account(&self) -> Vec<String> {
         let tests = &self.evidence.tests;
         let number = |holds: fn(&Observed) -> bool| tests.values().filter(|test| holds(test)).count();
-        let reported = number(|test| matches!(test.offline, Offline::Counted(_) | Offline::Failed(_)));
-        let by_logs = number(|test| matches!(test.offline, Offline::Absent) && test.comparison.is_some());
+        let reported = number(|test| matches!(test.offline, Offline::Counted(_)) && test.lost.is_empty());
+        let by_logs = number(|test| matches!(test.offline, Offline::Absent) && test.lost.is_empty());
         let abandoned = number(|test| matches!(test.offline, Offline::Abandoned));
         let source = if self.evidence.is_live { "the translator" } else { "the saved diffs" };
         let lines = [
@@ -105,7 +105,7 @@ impl Audit {
             lines.push(format!("The translator was not started for {tests}, since none of its runs came to an end."));
         }
         if lines.is_empty() {
-            lines.push("No pinned count was checked.".to_owned());
+            lines.push("No test could be checked in full.".to_owned());
         }
         lines
     }

@@ -39,6 +39,10 @@ fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
             record.identity
         );
         let finding = RULE.finding(record.changed_at.clone(), test.name, message).label("at run time");
-        findings.push(finding.related(at.clone(), witness).help("use the hook and the translator of one build"));
+        findings.push(
+            finding
+                .related(at.clone(), format!("the count of {witness}"))
+                .help("use the hook and the translator of one build"),
+        );
     }
 }

@@ -25,12 +25,9 @@ fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
     if log.successes < expected && has_cause {
         return;
     }
-    let cost = if log.successes < expected { "one may have run untranslated" } else { "one is unaccounted for" };
-    let message = format!(
-        "the run of {} translated {} of {expected} expected code objects, so {cost}",
-        test.title(),
-        log.successes
-    );
+    let cost = if log.successes < expected { "may have run untranslated" } else { "is unaccounted for" };
+    let (name, made) = (test.title(), log.successes);
+    let message = format!("the number of translations in the run of {name} is {made}, not {expected}, so code {cost}");
     let mut labels = log.records().take(MOST_LABELS).map(|record| {
         let words = if record.times > 1 { format!("translated {} times", record.times) } else { "translated".into() };
         (record.identity_at.clone(), words)

@@ -81,8 +81,8 @@ fn each_fault_of_a_comparison_log_gives_one_finding_that_names_it() {
         (vec![runtime(), record("other", 3)], "runtime-evidence-missing", &identity("load_test")),
         (vec![runtime(), CACHE_HIT.into()], "runtime-evidence-missing", "without a translation cache"),
         (vec![], "runtime-evidence-missing", "HSA_HOTSWAP_VERBOSE=1"),
-        (vec![own()], "runtime-translation-count", "1 of 2"),
-        (vec![runtime(), own(), own()], "runtime-translation-count", "3 of 2"),
+        (vec![own()], "runtime-translation-count", "is 1, not 2"),
+        (vec![runtime(), own(), own()], "runtime-translation-count", "is 3, not 2"),
         (vec![runtime(), record("load_test", 4)], "runtime-count-mismatch", "the translator counts 3"),
         (vec![own(), record("load_test", 4)], "runtime-count-mismatch", "counts 4"),
     ] {
