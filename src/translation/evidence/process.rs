@@ -28,6 +28,7 @@ pub struct Supervisor {
 }
 
 impl Supervisor {
+    #[cfg_attr(not(unix), expect(clippy::unnecessary_wraps, reason = "only Unix has signals to register"))]
     pub fn new() -> io::Result<Self> {
         let supervisor = Self { signal: Arc::default(), is_dismissed: Arc::default() };
         #[cfg(unix)]
