@@ -9,6 +9,7 @@ mod import;
 mod list;
 mod output;
 mod reporting;
+mod translations;
 
 mod show;
 mod verify;
@@ -43,6 +44,7 @@ enum Command {
     Diff(diff::Arguments),
     List(list::Arguments),
     Show(show::Arguments),
+    Translations(translations::Arguments),
     Explain(explain::Arguments),
 }
 
@@ -86,6 +88,7 @@ impl Command {
             Self::Diff(arguments) => arguments.run(output),
             Self::List(arguments) => arguments.run(output),
             Self::Show(arguments) => arguments.run(output),
+            Self::Translations(arguments) => arguments.run(output),
             Self::Explain(arguments) => arguments.run(output),
         }
     }

@@ -19,4 +19,5 @@ mod renumbering;
 mod repositories;
 mod rules;
 mod support;
+mod translations;
 mod verify;
