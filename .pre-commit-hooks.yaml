@@ -11,3 +11,15 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: "3.2.0"
+
+- id: sweeplint-fix
+  name: sweeplint (with fixes)
+  description: Check the ROCm test and tuning data that a commit changes, and apply the safe fixes
+  entry: sweeplint hook --fix
+  language: rust
+  files: \.(json|ya?ml|dvc)$
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -100,8 +100,9 @@ impl Arguments {
         let workspace = Workspace::of_repository()?;
         let change = self.change.read(&workspace)?;
         let paths = change.select(&workspace, &self.paths)?;
+        let mut report = self.reporting.report(Scope::Change, options.fix);
+        report.test_changes = self.reporting.test_changes(&workspace, &change, &options);
         let outcome = engine::check_change(&workspace, &change, &paths, &options)?;
-        let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
         report.add(&Frame::of(&workspace)?, outcome, self.show_existing);
         Ok(report)
     }
@@ -109,7 +110,7 @@ impl Arguments {
     fn check_work_tree(&self) -> Result<Report> {
         let options = self.migration.add_to(self.reporting.options(self.fixing.mode())?);
         let paths = if self.paths.is_empty() { &[PathBuf::from(".")] } else { self.paths.as_slice() };
-        let mut report = Report::new(self.reporting.format, Scope::Tree, options.fix);
+        let mut report = self.reporting.report(Scope::Tree, options.fix);
         for (workspace, paths) in Workspace::holding(paths, CONFIG_FILE)? {
             report.add(&Frame::of(&workspace)?, engine::check_work_tree(&workspace, &paths, &options)?, false);
         }

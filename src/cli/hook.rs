@@ -8,7 +8,7 @@ use super::reporting::Reporting;
 use super::{Output, Status};
 use crate::engine;
 use crate::failure::Result;
-use crate::report::{Frame, Report, Scope};
+use crate::report::{Frame, Scope};
 use crate::snapshot::{Change, Workspace};
 
 /// Check a commit or push from pre-commit, prek or a plain git hook
@@ -17,6 +17,9 @@ use crate::snapshot::{Change, Workspace};
 /// With `PRE_COMMIT_FROM_REF` and `PRE_COMMIT_TO_REF` set, it checks that range instead.
 /// Prints nothing if all is well.
 #[derive(clap::Args)]
+#[command(after_help = "Example, as .git/hooks/pre-commit:
+  #!/bin/sh
+  exec sweeplint hook")]
 pub struct Arguments {
     /// The files that the hook runner passes
     #[arg(value_name = "FILE")]
@@ -46,7 +49,8 @@ impl Arguments {
                 (change, unstaged)
             };
         let frame = Frame::of(&workspace)?;
-        let mut report = Report::new(self.reporting.format, Scope::Change, options.fix);
+        let mut report = self.reporting.report(Scope::Change, options.fix);
+        report.test_changes = self.reporting.test_changes(&workspace, &change, &options);
         report.add(&frame, engine::check_change(&workspace, &change, &[String::new()], &options)?, false);
         if !unstaged.is_empty() {
             report.add(&frame, engine::check_work_tree(&workspace, &unstaged, &options)?, false);

@@ -1,6 +1,7 @@
 //! Arguments and exit codes. Each command has a file; none holds logic.
 
 mod check;
+mod completions;
 mod diff;
 mod explain;
 mod fixing;
@@ -25,7 +26,12 @@ use output::{Color, Output};
 /// A linter for the test and tuning data in AMD's ROCm monorepos
 #[derive(Parser)]
 #[command(name = "sweeplint", version, max_term_width = 100)]
-#[command(after_help = "Exit codes: 0 no errors, 1 errors were found, 2 the job could not be done.")]
+#[command(after_help = "Examples:
+  sweeplint check                check everything below the current directory
+  sweeplint check --staged       check what the next commit introduces
+  sweeplint check --fix          apply the safe fixes
+
+Exit codes: 0 no errors, 1 errors were found, 2 the job could not be done.")]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +52,7 @@ enum Command {
     Show(show::Arguments),
     Translations(translations::Arguments),
     Explain(explain::Arguments),
+    Completions(completions::Arguments),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +97,7 @@ impl Command {
             Self::Show(arguments) => arguments.run(output),
             Self::Translations(arguments) => arguments.run(output),
             Self::Explain(arguments) => arguments.run(output),
+            Self::Completions(arguments) => arguments.run(output),
         }
     }
 }

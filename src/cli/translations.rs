@@ -10,7 +10,7 @@ use crate::engine;
 use crate::failure::{Failure, Result};
 use crate::fix::Session;
 use crate::lint::CONFIG_FILE;
-use crate::report::{Frame, Report, Scope};
+use crate::report::{Frame, Scope};
 use crate::snapshot::{Draft, File, Workspace, require_existing};
 use crate::translation::{Audit, Sources, Translator};
 
@@ -77,7 +77,7 @@ impl Arguments {
             Some(mode) => Session::new(workspace.top(), mode).run(|draft| Ok(check(draft)))?,
             None => check(&Draft::new()),
         };
-        let mut report = Report::new(self.reporting.format, Scope::Tree, options.fix);
+        let mut report = self.reporting.report(Scope::Tree, options.fix);
         report.add(&Frame::of(workspace)?, outcome, false);
         self.reporting.deliver(&report, output)
     }

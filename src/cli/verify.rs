@@ -7,7 +7,7 @@ use super::{Output, Status};
 use crate::bundle::commands::verify;
 use crate::engine::{self, Options};
 use crate::failure::Result;
-use crate::report::{Frame, Report, Scope};
+use crate::report::{Frame, Scope};
 
 /// Prove that a migration from C++ tests lost nothing
 ///
@@ -44,7 +44,7 @@ impl Arguments {
             engine::apply_config(job.config, &mut outcome, false);
             Ok(outcome)
         })?;
-        let mut report = Report::new(self.reporting.format, Scope::Tree, None);
+        let mut report = self.reporting.report(Scope::Tree, None);
         report.add(&Frame::of(&workspace)?, outcome, false);
         self.reporting.deliver(&report, output)
     }

@@ -174,7 +174,8 @@ fn rule(node: Node<'_>, rules: &[&'static Rule]) -> Result<&'static Rule> {
 }
 
 fn level(node: Node<'_>) -> Result<Level> {
-    let name = node.as_str().unwrap_or_default();
+    // Tools that read YAML 1.1 write a bare `off` back as false.
+    let name = if node.as_bool() == Some(false) { Level::Off.name() } else { node.as_str().unwrap_or_default() };
     Level::ALL.into_iter().find(|level| level.name() == name).ok_or_else(|| {
         Failure::new(format!("{} is not a level", node.describe()))
             .help(suggest(name, &Level::ALL.map(Level::name)))

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod config;
+mod config_schema;
 mod finding;
 mod fix;
 mod job;
@@ -10,6 +11,7 @@ mod rule;
 pub mod rules;
 
 pub use config::{Allow, CONFIG_FILE, CensusSource, Config};
+pub use config_schema::config_schema;
 pub use finding::{Finding, Label, Severity};
 pub use fix::{FileChange, Fix, Fixed, Plan, Refusal, Rewrite, Safety, Site};
 pub use job::{Family, Job, Outcome, Selection};

@@ -1,18 +1,19 @@
 //! Diagnostics with source snippets, drawn by miette.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use miette::{
     Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, SourceCode,
     SourceSpan, SpanContents,
 };
-use rayon::prelude::*;
 
 use super::excerpt::Excerpt;
 use super::place::Place;
 use super::{Entry, Frame, Report, escape};
 use crate::failure::Failure;
 use crate::lint::{Safety, Severity};
+use crate::wording::count;
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -21,12 +22,22 @@ pub struct Style {
     pub width: Option<usize>,
 }
 
+/// More findings of one rule and level would bury the others and the summary.
+const MOST_OF_A_KIND: usize = 20;
+
 pub fn render(report: &Report, style: Style) -> String {
-    match report.entries.as_slice() {
-        // A clean run starts no threads.
-        [] => String::new(),
-        entries => entries.par_iter().map(|entry| draw(&Drawing::of(entry), style) + "\n").collect(),
-    }
+    let mut seen: BTreeMap<(Severity, &str), usize> = BTreeMap::new();
+    let mut shown: Vec<&Entry> = report.entries.iter().collect();
+    shown.retain(|entry| {
+        let seen = seen.entry((entry.finding.severity, entry.finding.rule.name)).or_default();
+        *seen += 1;
+        *seen <= MOST_OF_A_KIND
+    });
+    let hidden = seen.into_iter().filter(|(_, seen)| *seen > MOST_OF_A_KIND).map(|((severity, rule), seen)| {
+        let more = count(seen - MOST_OF_A_KIND, &format!("more {rule} {}", severity.name()));
+        format!("... and {more}; `--format concise` lists all.\n")
+    });
+    shown.into_iter().map(|entry| draw(&Drawing::of(entry), style) + "\n").chain(hidden).collect()
 }
 
 /// Why the job could not be done, for stderr.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::place::{Place, Position};
-use super::{Entry, Report, escape};
+use super::{Entry, Report, escape, statistics};
 
 const VERSION: u32 = 1;
 
@@ -12,6 +12,8 @@ struct Document<'a> {
     version: u32,
     findings: Vec<Finding<'a>>,
     summary: Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    statistics: Option<Vec<statistics::Tally>>,
 }
 
 #[derive(Serialize)]
@@ -63,6 +65,7 @@ pub fn render(report: &Report) -> String {
         version: VERSION,
         findings: report.entries.iter().zip(report.fingerprints()).map(finding).collect(),
         summary: Summary { files, cases, errors, warnings, existing, fixed, not_compared },
+        statistics: report.with_statistics.then(|| statistics::counts(report)),
     })
 }
 

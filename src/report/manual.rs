@@ -42,7 +42,7 @@ pub fn table(sections: &[Section]) -> String {
 pub fn markdown(sections: &[Section]) -> String {
     let mut blocks = vec![
         "# Rules".to_owned(),
-        "<!-- Generated: cargo run -- explain --markdown > docs/rules.md -->".to_owned(),
+        "<!-- Generated: UPDATE_DOCS=1 cargo test docs -->".to_owned(),
         "`sweeplint explain RULE` prints the same text. [Configuration](configuration.md) changes a rule's level."
             .to_owned(),
     ];

@@ -12,6 +12,9 @@ pub mod listing;
 pub mod manual;
 mod patch;
 mod place;
+mod sarif;
+mod statistics;
+pub mod step_summary;
 mod summary;
 
 use foldhash::{HashMap, HashMapExt};
@@ -37,6 +40,8 @@ pub enum Format {
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
 }
 
 pub struct Report {
@@ -48,6 +53,10 @@ pub struct Report {
     pub notes: Vec<String>,
     /// What the fixes would do, under `--diff`.
     pub patch: Option<String>,
+    /// The semantic diff as Markdown, for a job summary.
+    pub test_changes: Option<String>,
+    /// Whether to count the findings by rule. People then get the counts in place of the findings.
+    pub with_statistics: bool,
     pub summary: Summary,
     /// Files that could not be read.
     pub failures: Vec<Failure>,
@@ -69,6 +78,8 @@ impl Report {
             fixed: Vec::new(),
             notes: Vec::new(),
             patch,
+            test_changes: None,
+            with_statistics: false,
             summary: Summary::new(scope, fix),
             failures: Vec::new(),
         }
@@ -118,17 +129,38 @@ impl Report {
         let verb = if self.patch.is_some() { "would fix" } else { "fixed" };
         let fixed =
             self.fixed.iter().map(|fixed| format!("{}: {verb}[{}] {}", fixed.path, fixed.rule, fixed.description));
-        let lines = fixed.chain(self.notes.iter().cloned()).chain([self.summary.sentences()]);
+        let statistics = if self.with_statistics { statistics::table(self) } else { Vec::new() };
+        let cut = self
+            .is_cut_short()
+            .then(|| format!("The SARIF file has the first {} findings, errors first.", sarif::MOST_RESULTS));
+        let lines =
+            fixed.chain(self.notes.iter().cloned()).chain(statistics).chain(cut).chain([self.summary.sentences()]);
         escape::workflow_commands(&lines.map(|line| escape::text(&line).into_owned() + "\n").collect::<String>())
+    }
+
+    fn is_cut_short(&self) -> bool {
+        self.format == Format::Sarif && self.entries.len() > sarif::MOST_RESULTS
+    }
+
+    /// Whether [`Self::ending`] says more than the counts.
+    pub fn has_news(&self) -> bool {
+        let has_statistics = self.with_statistics && self.format != Format::Json;
+        self.summary.found_no_files()
+            || !self.fixed.is_empty()
+            || !self.notes.is_empty()
+            || self.is_cut_short()
+            || has_statistics
     }
 
     /// Whether the format leaves out what [`Self::ending`] says.
     pub fn is_for_programs(&self) -> bool {
-        self.format == Format::Json
+        matches!(self.format, Format::Json | Format::Sarif)
     }
 
     pub fn render(&self, style: Style) -> String {
         match self.format {
+            Format::Human | Format::Concise if self.with_statistics => self.ending(),
+            Format::Sarif => sarif::render(self),
             Format::Human => escape::workflow_commands(&human::render(self, style)) + &self.ending(),
             Format::Concise => escape::workflow_commands(&concise::render(self)) + &self.ending(),
             Format::Json => json::render(self),

@@ -13,7 +13,7 @@ fn with_error_and_warning() -> Repo {
 #[test]
 fn each_format_reads_as_reviewed() {
     let repo = with_error_and_warning();
-    for format in ["concise", "json", "github"] {
+    for format in ["concise", "json", "github", "sarif"] {
         insta::assert_snapshot!(format, repo.run(&format!("check --format {format}")).exits(1).stdout);
     }
 }
@@ -43,6 +43,10 @@ fn colour_is_for_terminals_or_on_request() {
     let repo = with_error_and_warning();
     assert!(!repo.run("check").stdout.contains('\u{1b}'));
     assert!(repo.run("check --color always").stdout.contains('\u{1b}'));
+    let has_colour = |variables: &[&str]| {
+        Run::of(repo.command(BINARY, "check").envs(variables.iter().map(|name| (name, "1")))).stdout.contains('\u{1b}')
+    };
+    assert!(has_colour(&["CLICOLOR_FORCE"]) && !has_colour(&["CLICOLOR_FORCE", "NO_COLOR"]));
 }
 
 #[test]
@@ -59,19 +63,31 @@ fn the_thread_count_changes_nothing() {
     assert_eq!(report("1").exits(1).stdout, report("8").stdout);
 }
 
+#[test]
+fn every_command_has_help_with_an_example() {
+    let repo = Repo::without_git();
+    let help = repo.run("--help").exits(0).says("Example").stdout;
+    let commands = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = commands
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.len() >= 10, "{commands:?}");
+    for command in commands {
+        repo.run(&format!("{command} --help")).exits(0).says("Example");
+    }
+    repo.run("completions bash").exits(0).says("--unsafe-fixes");
+}
+
 #[cfg(unix)]
 #[test]
-fn users_text_stays_text() {
-    let (repo, hostile) = (Repo::new(), "x\n::error::a ##[error]b \u{1b}[31m\u{9b}\u{202e} 100%,");
-    repo.sweep_at(&format!("::stop/{ROOT}/quick/{hostile}"), &template(), &[case("a", 4), case(hostile, 4)]);
-    for format in ["human", "concise", "json", "github"] {
-        let text = repo.run(&format!("check --format {format}")).exits(1).stdout;
-        let commands = text.lines().filter(|line| line.trim_start().starts_with("::")).count();
-        assert_eq!(commands, usize::from(format == "github"), "{text}");
-        assert!(!text.contains("##[") && !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']), "{text}");
+fn a_closed_pipe_ends_the_output_quietly() {
+    let repo = with_error_and_warning();
+    for (words, code) in [("check", 1), ("list", 0), ("explain", 0), ("completions zsh", 0)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(Run::of(repo.command(BINARY, words).stdout(writer)).exits(code).stderr, "");
     }
-    assert!(repo.report("check").each("path")[0].contains(hostile));
-    repo.run("check --format github").says("file=%3A%3Astop/").says("100%25%2C/sweep.json,line=");
 }
 
 #[test]

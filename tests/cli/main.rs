@@ -2,20 +2,24 @@
 
 #![expect(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "a helper that fails should fail its test")]
 
+mod action;
 mod changes;
 mod commands;
 mod config;
 mod corpus;
 mod diff;
+mod docs;
 mod duplicates;
 mod expansion;
 mod files;
 mod fixes;
 mod history;
 mod hook;
+mod hook_runners;
 mod import;
 mod interruptions;
 mod renumbering;
+mod reports;
 mod repositories;
 mod rules;
 mod support;

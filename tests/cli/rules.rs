@@ -100,10 +100,3 @@ fn each_fix_removes_its_findings_and_then_has_nothing_to_do() {
     }
     assert!(fixed >= 6);
 }
-
-#[test]
-fn the_manual_is_generated_from_the_rules() {
-    let generated = Repo::without_git().run("explain --markdown").exits(0).stdout;
-    let page = fs::read_to_string(project_path("docs/rules.md")).unwrap();
-    assert!(page == generated, "run: cargo run -- explain --markdown > docs/rules.md");
-}
