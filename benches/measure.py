@@ -14,6 +14,16 @@ import pathlib, sys, {module}
 for path in pathlib.Path(sys.argv[1]).rglob("{pattern}"):
     {call}
 """
+PARSE_JSON = """
+import importlib, os, sys
+loads = importlib.import_module(sys.argv[1]).loads
+for top in sys.argv[2:]:
+    for folder, _, names in os.walk(top):
+        for name in names:
+            if name.endswith(".json"):
+                with open(f"{folder}/{name}", "rb") as file:
+                    loads(file.read())
+"""
 
 
 @dataclass
@@ -23,9 +33,15 @@ class Command:
     exit_code: int = 0
 
 
-def python_parsing(module: str, folder: Path) -> Command:
-    script = PARSE_ONLY.format(module=module, pattern="*.json", call=f"{module}.loads(path.read_bytes())")
-    return Command(f"`{module}`, parsing only", [sys.executable, "-c", script, folder])
+def python_parsing(module: str, *folders: Path) -> Command:
+    return Command(f"`{module}`, parsing only", [sys.executable, "-c", PARSE_JSON, module, *folders])
+
+
+def prek_builtin(hook: str, repo: Path, files: str) -> Command:
+    """One of prek's own syntax checks, over the tracked files that match the pattern `files`."""
+    config = repo.parent / f"{hook}.yaml"
+    config.write_text(f"repos:\n- repo: builtin\n  hooks:\n  - {{id: {hook}, files: '{files}'}}\n")
+    return Command(f"prek's `{hook}`, syntax only", ["prek", "run", "--all-files", "--config", config])
 
 
 def run_once(command: Command, folder: Path) -> tuple[float, float]:

@@ -12,7 +12,7 @@ Json = dict[str, Any]
 ROOT = "dnn-providers/integration-tests/integration-test-bundles"
 TIERS = ["quick", "standard", "comprehensive", "full"]
 OPTIONAL_PORTS = ["bias", "mask", "scale", "seed", "offset", "sink", "seq_len_q", "seq_len_kv"]
-LARGEST_SWEEP = 1500
+LARGEST_SWEEP = 2000
 
 
 @dataclass
@@ -114,12 +114,10 @@ def plan(rng: random.Random, sweeps: int) -> list[Sweep]:
     return planned
 
 
-def generate(repo: Path, seed: int, scale: float) -> list[Sweep]:
-    """Fills `repo`, unless an earlier run has, and returns its sweeps."""
-    rng = random.Random(seed)
-    sweeps = plan(rng, max(10, int(500 * scale)))
+def generate(repo: Path, rng: random.Random, sweeps: list[Sweep], other_files: int) -> None:
+    """Fills `repo` and commits it, unless an earlier run has; then that commit is restored."""
     if (repo / ".git/complete").exists():
-        return sweeps
+        return restore(repo)
     for number, sweep in enumerate(sweeps):
         cases = [case_of(rng, sweep.template, f"s{number}_c{index}") for index in range(sweep.cases)]
         group = {"cases": sorted(case["id"] for case in cases), "support": {"gfx942": ["linux", "windows"]}}
@@ -130,7 +128,7 @@ def generate(repo: Path, seed: int, scale: float) -> list[Sweep]:
         stem = f"{sweep.folder}Single/Small/Small"
         write_json(repo / f"{stem}.json", graph_of(sweep.template, single))
         write_json(repo / f"{stem}.meta.json", single["metadata"] | {"standalone_reason": "one case"})
-    for number in range(int(100_000 * scale)):
+    for number in range(other_files):
         suffix = "json" if number % 50 == 0 else "cpp"
         path = repo / f"projects/library{number % 25}/src/part{number % 400}/unit{number % 4000}/file{number}.{suffix}"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -138,4 +136,26 @@ def generate(repo: Path, seed: int, scale: float) -> list[Sweep]:
     for arguments in [["init"], ["add", "-A"], ["commit", "-m", "generated"], ["gc"]]:
         git(repo, *arguments)
     (repo / ".git/complete").touch()
-    return sweeps
+
+
+def restore(repo: Path) -> None:
+    git(repo, "reset", "--hard")
+    git(repo, "clean", "-fd", "--", ROOT)
+
+
+def generate_captures(folder: Path, rng: random.Random, sweeps: list[Sweep], number: int) -> None:
+    """Graphs as `--capture-bundles` saves them, with a census of their tests."""
+    if (folder / "census.txt").exists():
+        return
+    listing = []
+    for index, sweep in enumerate(sweeps):
+        suite = f"Smoke/IntegrationGpu{sweep.template['name']}{index}"
+        listing.append(f"{suite}.")
+        for test in range(number // len(sweeps)):
+            case = case_of(rng, sweep.template, "")
+            del case["metadata"]["reference_source"]
+            stem = folder / "captured" / suite / f"Run_{test}" / f"Run_{test}"
+            write_json(stem.with_suffix(".meta.json"), case["metadata"])
+            stem.with_suffix(".json").write_text(json.dumps(graph_of(sweep.template, case), separators=(",", ":")))
+            listing.append(f"  Run/{test}")
+    (folder / "census.txt").write_text("\n".join(listing) + "\n")
