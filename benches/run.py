@@ -5,10 +5,11 @@ import subprocess
 from pathlib import Path
 
 import bundles
+import tensile
 from measure import Bench, print_header
 
 PROJECT = Path(__file__).resolve().parent.parent
-FAMILIES = {"bundles": bundles.run}
+FAMILIES = {"bundles": bundles.run, "tensile": tensile.run}
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ mod progress;
 mod registry;
 mod report;
 mod snapshot;
+mod tensile;
 mod wording;
 
 pub use cli::main;

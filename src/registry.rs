@@ -2,8 +2,9 @@
 
 use crate::bundle;
 use crate::lint::{Family, Rule, rules};
+use crate::tensile;
 
-pub static FAMILIES: &[&Family] = &[&bundle::FAMILY];
+pub static FAMILIES: &[&Family] = &[&bundle::FAMILY, &tensile::FAMILY];
 
 /// The rules under the title of their family, shared ones first.
 pub fn sections() -> Vec<(&'static str, Vec<&'static Rule>)> {

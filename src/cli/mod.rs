@@ -6,6 +6,7 @@ mod fixing;
 mod hook;
 mod output;
 mod reporting;
+mod tensile;
 
 use std::process::ExitCode;
 
@@ -32,6 +33,7 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Hook(hook::Arguments),
+    Tensile(tensile::Arguments),
     Explain(explain::Arguments),
 }
 
@@ -70,6 +72,7 @@ impl Command {
         match self {
             Self::Check(arguments) => arguments.run(output),
             Self::Hook(arguments) => arguments.run(output),
+            Self::Tensile(arguments) => arguments.run(output),
             Self::Explain(arguments) => arguments.run(output),
         }
     }

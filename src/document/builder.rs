@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::location::narrow;
+use super::pyyaml::Layout;
 use super::{MAX_ALIASED_NODES, MAX_DEPTH, Problem, Repeat, Slot};
 
 /// Up to this many keys, comparing each pair is faster than hashing.
@@ -16,6 +17,7 @@ pub(super) struct Built {
     pub slots: Vec<Slot>,
     pub repeats: Vec<Repeat>,
     pub decoded: String,
+    pub layout: Layout,
 }
 
 pub(super) struct Builder<'source> {
@@ -25,14 +27,14 @@ pub(super) struct Builder<'source> {
     pub limit: Option<Problem>,
     depth: usize,
     /// The keys of every open map.
-    keys: Vec<Key>,
+    pub keys: Vec<Key>,
 }
 
 #[derive(Clone, Copy)]
-struct Key {
-    slot: u32,
-    start: u32,
-    len: u32,
+pub(super) struct Key {
+    pub slot: u32,
+    pub start: u32,
+    pub len: u32,
 }
 
 impl<'source> Builder<'source> {
@@ -76,7 +78,7 @@ impl<'source> Builder<'source> {
     }
 
     /// Marks each key from `first` on that a later one repeats. Returns how many there are.
-    fn override_repeats(&mut self, first: usize) -> usize {
+    pub fn override_repeats(&mut self, first: usize) -> usize {
         let (source, built) = (self.source.as_bytes(), &mut self.built);
         let keys = &self.keys[first..];
         let text = |key: &Key| {
@@ -98,7 +100,7 @@ impl<'source> Builder<'source> {
                     record(earlier, later);
                 }
             }
-        } else {
+        } else if !keys.is_sorted_by(|a, b| text(a) < text(b)) {
             let mut latest = HashMap::with_capacity(keys.len());
             for later in keys {
                 if let Some(earlier) = latest.insert(text(later), later) {

@@ -1,11 +1,13 @@
 //! JSON and YAML as one flat, read-only tree whose nodes know where they came from.
 
 mod builder;
+mod compare;
 mod edit;
 mod imitate;
 mod json;
 mod location;
 mod node;
+mod pyyaml;
 mod text;
 mod write;
 mod yaml;
@@ -14,6 +16,7 @@ pub use edit::Editor;
 pub use json::token_spans;
 pub use location::{Anchor, Location, Span};
 pub use node::{Member, Node, Scalar};
+pub use pyyaml::{YamlEditor, flow_text, python_float, yaml_text};
 pub use text::{NotUtf8, Text};
 pub use write::{canonical_json, pretty_json};
 
@@ -25,7 +28,10 @@ pub const MAX_ALIASED_NODES: usize = 10_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Json,
+    /// YAML 1.2, for small files. Only its strings know their place.
     Yaml,
+    /// YAML 1.1 as PyYAML's safe loader reads it.
+    PyYaml,
 }
 
 pub struct Document {
@@ -38,9 +44,11 @@ pub struct Document {
     /// Every key and value in the order of the source. A value follows its key.
     slots: Vec<Slot>,
     repeats: Vec<Repeat>,
+    /// Empty unless the syntax is [`Syntax::PyYaml`].
+    layout: pyyaml::Layout,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Slot {
     Null,
     Bool(bool),
@@ -94,12 +102,13 @@ impl Document {
         let built = match syntax {
             Syntax::Json => json::parse(&source),
             Syntax::Yaml => yaml::parse(&source),
+            Syntax::PyYaml => pyyaml::parse(&source),
         };
         match built {
-            Ok(builder::Built { slots, repeats, decoded }) => {
+            Ok(builder::Built { slots, repeats, decoded, layout }) => {
                 let source_len = source.len();
                 let text = source + &decoded;
-                Ok(Self { file: file.clone(), syntax, text, source_len, had_mark, slots, repeats })
+                Ok(Self { file: file.clone(), syntax, text, source_len, had_mark, slots, repeats, layout })
             }
             Err((problem, offset)) => {
                 let at = Location::of_character(file, &source, offset);
@@ -112,6 +121,17 @@ impl Document {
     pub fn of_json(source: &str) -> Option<Self> {
         let text = Text { content: source.to_owned(), had_mark: false };
         Self::parse(&File::in_memory("", source), text, Syntax::Json).ok()
+    }
+
+    /// YAML that the program itself has written, or that the command line gave.
+    pub fn of_yaml(source: &str) -> Option<Self> {
+        let text = Text { content: source.to_owned(), had_mark: false };
+        Self::parse(&File::in_memory("", source), text, Syntax::PyYaml).ok()
+    }
+
+    /// The value with this [`Node::number`] in any parse of the same text.
+    pub fn node(&self, number: u32) -> Node<'_> {
+        Node::new(self, number)
     }
 
     pub fn file(&self) -> &File {

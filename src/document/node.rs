@@ -45,7 +45,7 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    fn slot(self) -> Slot {
+    pub(super) fn slot(self) -> Slot {
         self.document.slots.get(self.index as usize).copied().unwrap_or(Slot::Null)
     }
 
@@ -65,6 +65,11 @@ impl<'a> Node<'a> {
     /// The numbers of this value and its descendants among the document's keys and values.
     pub fn extent(self) -> Range<usize> {
         self.index as usize..self.end() as usize
+    }
+
+    /// Its number among the document's keys and values.
+    pub fn number(self) -> u32 {
+        self.index
     }
 
     pub fn is_in(self, document: &Document) -> bool {
@@ -98,6 +103,14 @@ impl<'a> Node<'a> {
     pub fn as_bool(self) -> Option<bool> {
         match self.slot() {
             Slot::Bool(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// A number written with a fraction or an exponent.
+    pub fn as_float(self) -> Option<f64> {
+        match self.slot() {
+            Slot::Float(value) => Some(value),
             _ => None,
         }
     }
@@ -230,7 +243,12 @@ impl<'a> Node<'a> {
 
     /// The value as a message shows it.
     pub fn describe(self) -> String {
+        let is_yaml = self.document.syntax == Syntax::PyYaml;
         match self.slot() {
+            Slot::List { .. } | Slot::Map { .. } if is_yaml && self.extent().len() > 24 => {
+                if self.is_map() { "a mapping" } else { "a list" }.to_owned()
+            }
+            _ if is_yaml => wording::quote(&super::flow_text(self)),
             Slot::List { len: 1.., .. } if self.extent().len() > 12 => "a list".to_owned(),
             Slot::Map { len: 1.., .. } => "an object".to_owned(),
             _ => wording::quote(&self.to_json().to_string()),
@@ -242,6 +260,7 @@ impl<'a> Node<'a> {
         match self.document.syntax {
             Syntax::Json => Location { file, anchor: Anchor::JsonToken(self.index) },
             Syntax::Yaml => Location::of_bytes(&file, self.nearest_text()),
+            Syntax::PyYaml => Location::of_bytes(&file, self.first_line()),
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Config {
     ignored: Vec<&'static Rule>,
     exclude: Vec<GlobMatcher>,
     pub bundle_roots: Vec<String>,
+    /// The path of `tensile.defaults`, and where the configuration names it.
+    pub tensile_defaults: Option<(String, Location)>,
     pub allow: Vec<Allow>,
 }
 
@@ -50,7 +52,7 @@ impl Config {
         let Some(document) = document else {
             return Err(outcome.failures.pop().unwrap_or_else(|| Failure::new("cannot read the configuration")));
         };
-        for section in known_members(document.root(), &["rules", "exclude", "bundles", "allow"])? {
+        for section in known_members(document.root(), &["rules", "exclude", "bundles", "tensile", "allow"])? {
             config.read_section(section, rules)?;
         }
         Ok(config)
@@ -68,6 +70,11 @@ impl Config {
                 for setting in known_members(section.value, &["roots"])? {
                     let roots = items(setting.value)?.map(|root| self.inner_path(root));
                     self.bundle_roots = roots.collect::<Result<_>>()?;
+                }
+            }
+            "tensile" => {
+                for setting in known_members(section.value, &["defaults"])? {
+                    self.tensile_defaults = Some((self.inner_path(setting.value)?, setting.value.location()));
                 }
             }
             _ => self.allow = items(section.value)?.map(|entry| allow(entry, rules)).collect::<Result<_>>()?,

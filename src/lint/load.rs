@@ -9,6 +9,11 @@ use crate::wording::quote;
 /// Reads and parses `file`. If that fails, `outcome` says why.
 pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Document> {
     let bytes = file.read().map_err(|error| unreadable(file, &error, outcome)).ok()?;
+    parsed(file, bytes, syntax, outcome)
+}
+
+/// Like [`document`], for a file that has been read.
+pub fn parsed(file: &File, bytes: Vec<u8>, syntax: Syntax, outcome: &mut Outcome) -> Option<Document> {
     outcome.files += 1;
     let text = Text::decode(bytes).map_err(|error| outcome.report(encoding::not_utf8(file, &error))).ok()?;
     if text.had_mark {
@@ -17,7 +22,8 @@ pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Do
     match Document::parse(file, text, syntax) {
         Ok(document) => {
             for repeat in repeats::in_document(&document) {
-                let is_harmless = repeat.earlier.value.equals(repeat.later.value);
+                let (earlier, later) = (repeat.earlier.value, repeat.later.value);
+                let is_harmless = if syntax == Syntax::PyYaml { earlier.is_like(later) } else { earlier.equals(later) };
                 outcome.report(if is_harmless { duplicate_key::at(&repeat) } else { conflicting_key::at(&repeat) });
             }
             Some(document)
@@ -27,7 +33,7 @@ pub fn document(file: &File, syntax: Syntax, outcome: &mut Outcome) -> Option<Do
                 (Problem::TooDeep, _) => limit::too_deep(error.at),
                 (Problem::TooManyAliases, _) => limit::too_many_aliases(error.at),
                 (Problem::Syntax(words), Syntax::Json) => json_syntax::at(error.at, words, &source),
-                (Problem::Syntax(words), Syntax::Yaml) => yaml_syntax::at(error.at, words, &source),
+                (Problem::Syntax(words), Syntax::Yaml | Syntax::PyYaml) => yaml_syntax::at(error.at, words, &source),
             });
             None
         }
@@ -39,7 +45,7 @@ pub fn for_fix(file: &File, syntax: Syntax) -> Result<Document, Refusal> {
     document(file, syntax, &mut Outcome::default()).ok_or_else(|| format!("{} cannot be parsed", quote(file.name())))
 }
 
-fn unreadable(file: &File, error: &ReadError, outcome: &mut Outcome) {
+pub fn unreadable(file: &File, error: &ReadError, outcome: &mut Outcome) {
     match error {
         ReadError::TooLarge(size) => {
             outcome.files += 1;

@@ -13,3 +13,4 @@ mod hook;
 mod repositories;
 mod rules;
 mod support;
+mod tensile;

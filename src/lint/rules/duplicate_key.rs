@@ -1,5 +1,7 @@
+use foldhash::HashSet;
+
 use super::repeats::RepeatedKey;
-use crate::document::{Editor, Syntax};
+use crate::document::{Anchor, Editor, Syntax, YamlEditor};
 use crate::lint::{FileChange, Finding, Fix, Level, Plan, Refusal, Rule, Runs, Safety, load};
 use crate::wording::quote;
 
@@ -25,8 +27,24 @@ pub fn at(repeat: &RepeatedKey<'_>) -> Finding {
     let document = repeat.later.key.document();
     match document.syntax() {
         Syntax::Json => finding.fix(Fix::in_file(document.file(), Safety::Safe, remove_from_json)),
+        Syntax::PyYaml => finding.fix(Fix::in_file(document.file(), Safety::Safe, remove_from_yaml)),
         Syntax::Yaml => finding,
     }
+}
+
+fn remove_from_yaml(findings: &[&Finding]) -> Result<Plan, Refusal> {
+    let document = load::for_fix(&findings[0].primary.at.file, Syntax::PyYaml)?;
+    let due: HashSet<Anchor> = findings.iter().map(|finding| finding.primary.at.anchor).collect();
+    let mut repeats: Vec<_> =
+        document.repeats().filter(|(_, later)| due.contains(&later.key.location().anchor)).collect();
+    repeats.sort_unstable_by_key(|(_, later)| later.key.number());
+    let (mut editor, mut done) = (YamlEditor::new(&document), Vec::new());
+    for (_, later) in repeats {
+        editor.remove(later.value);
+        done.push(format!("removed the second {}", quote(later.name)));
+    }
+    let (content, _) = editor.finish()?;
+    Ok(Plan { changes: vec![FileChange::rewrite(document.file(), content)], done })
 }
 
 fn remove_from_json(findings: &[&Finding]) -> Result<Plan, Refusal> {

@@ -4,7 +4,7 @@ use crate::document::{Document, Member, Node, Scalar};
 use crate::wording::clip;
 
 /// Keys whose value tells one item of a list from the others.
-const NAMING_KEYS: [&str; 3] = ["id", "name", "uid"];
+const NAMING_KEYS: [&str; 4] = ["id", "name", "uid", "SolutionNameMin"];
 
 pub struct RepeatedKey<'a> {
     pub earlier: Member<'a>,

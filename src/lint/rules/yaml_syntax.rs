@@ -1,22 +1,28 @@
 use super::{WHOLE_FILE, leftovers};
 use crate::document::Location;
 use crate::lint::{Finding, Level, Rule, Runs};
+use crate::snapshot::File;
 
 pub static RULE: Rule = Rule {
     name: "yaml-syntax",
     level: Level::Error,
     summary: "A YAML file does not parse",
-    finds: "A YAML file, such as a DVC pointer, that does not parse. Conflict markers and Git LFS \
-            pointers are named as such.",
-    cost: "Nothing in the file is loaded. With a broken pointer `dvc pull` fetches no golden data, \
-           and the test quietly runs on generated inputs.",
+    finds: "A DVC pointer, Tensile logic file or Tensile config that does not parse. Conflict markers \
+            and Git LFS pointers are named as such.",
+    cost: "Nothing in the file is loaded. Tensile stops; with a broken pointer `dvc pull` fetches no \
+           golden data, and the test quietly runs on generated inputs.",
     remedy: "Correct the text at the marked place. Most often a line is indented too much or too little.",
     fix: None,
     runs: Runs::Always,
 };
 
+/// The finding for a conflict marker or a Git LFS pointer in `source`.
+pub fn leftover(file: &File, source: &str) -> Option<Finding> {
+    leftovers::find(&RULE, file, source)
+}
+
 pub fn at(place: Location, parser_words: &str, source: &str) -> Finding {
-    leftovers::find(&RULE, &place.file, source).unwrap_or_else(|| {
+    leftover(&place.file, source).unwrap_or_else(|| {
         let message = format!("invalid YAML ({parser_words}), so nothing in this file can be loaded");
         RULE.finding(place, WHOLE_FILE, message)
             .label("the parser stops here")
