@@ -1,0 +1,41 @@
+"""Scenarios for Tensile's logic files."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from measure import PARSE_ONLY, Bench, Command
+from tensile_logic import generate
+
+
+def parsing(name: str, module: str, call: str, folder: Path) -> Command:
+    return Command(name, [sys.executable, "-c", PARSE_ONLY.format(module=module, pattern="*.yaml", call=call), folder])
+
+
+def rapidyaml(folder: Path) -> Command:
+    return parsing("`rapidyaml`, parsing only", "ryml", "ryml.parse_in_place(bytearray(path.read_bytes()))", folder)
+
+
+def pyyaml(folder: Path) -> Command:
+    return parsing("PyYAML's C loader", "yaml", "yaml.load(path.read_bytes(), yaml.CSafeLoader)", folder)
+
+
+def run(bench: Bench) -> None:
+    top = bench.scratch / "tensile"
+    generate(top, bench.seed, bench.scale)
+    # PyYAML takes tens of seconds a run.
+    once = replace(bench, runs=1)
+
+    for title, name in [
+        ("a tree of logic files", "tree"),
+        ("one logic file of solutions", "solutions"),
+        ("one logic file of rows", "rows"),
+    ]:
+        megabytes = sum(path.stat().st_size for path in (top / name).rglob("*.yaml")) / 1e6
+        ours = bench.ours(f"`check`, {title}, {megabytes:.0f} MB", "check", "--deny-warnings", top / name)
+        bench.compare(top, ours, rapidyaml(top / name))
+        if name == "tree":
+            once.compare(top, ours, pyyaml(top / name))
+
+    arguments = ["tensile", "extract", "-i", "solutions/gfx942_Cijk.yaml", "-d", "0", "-o", "extracted.yaml"]
+    once.compare(top, bench.ours("`tensile extract`, the file of solutions", *arguments), pyyaml(top / "solutions"))
