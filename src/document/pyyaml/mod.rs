@@ -4,6 +4,7 @@
 //! given each shape once (`shape`) and an outline of the rest (`outline`).
 
 mod edit;
+mod libyaml;
 mod outline;
 mod removal;
 mod scalar;
@@ -25,6 +26,9 @@ use super::{Member, Node, Problem, Span};
 use outline::Outline;
 use tree::Tree;
 
+/// In a larger file, libyaml's wording of an error is not worth the wait.
+const MOST_BYTES_FOR_LIBYAML: usize = 1 << 20;
+
 /// What stopped a parse, and at which byte.
 type Stop = (Problem, usize);
 
@@ -43,14 +47,26 @@ pub(super) fn parse(source: &str) -> Result<Built, Stop> {
     if let Some(at) = memchr::memchr(0, source.as_bytes()) {
         return Err(syntax("NUL byte, as in UTF-16 text", at));
     }
+    let has_tabs = memchr::memchr(b'\t', source.as_bytes()).is_some();
     // Only the whole text can say where an error is.
-    read(source, &Outline::abridged(source)).or_else(|_| read_whole(source))
+    let result = read(source, &Outline::abridged(source)).or_else(|_| read_whole(source, source));
+    let is_in_doubt = match &result {
+        Ok(_) => has_tabs,
+        Err((Problem::Syntax(_), _)) => has_tabs || source.len() <= MOST_BYTES_FOR_LIBYAML,
+        Err(_) => false,
+    };
+    match is_in_doubt.then(|| libyaml::objection(source)) {
+        Some(Some(objection)) => Err(objection),
+        Some(None) if has_tabs => result.or_else(|_| read_whole(source, &libyaml::without_leading_tabs(source))),
+        _ => result,
+    }
 }
 
-fn read_whole(source: &str) -> Result<Built, Stop> {
-    match read(source, &Outline::whole(source)) {
+/// The parser is given `text`, which differs from `source` in its blanks at most.
+fn read_whole(source: &str, text: &str) -> Result<Built, Stop> {
+    match read(source, &Outline::whole(text)) {
         Err((Problem::Syntax(words), _)) if words == ErrorKind::CommentNotSeparated.to_string() => {
-            read(source, &Outline::with_spaced_comments(source))
+            read(source, &Outline::with_spaced_comments(text))
         }
         result => result,
     }

@@ -87,7 +87,7 @@ impl<'s> Outline<'s> {
                     first = second;
                     continue;
                 }
-                if let Some(shape) = shapes.of(&bytes[first.start..next.start]) {
+                if let Some(shape) = shapes.of(&bytes[first.start..next.start], is_member) {
                     if copied < first.start || open_run != Some((first.indent, is_member)) {
                         outline.start_run(&source[copied..first.start], first, is_member);
                     }

@@ -14,6 +14,7 @@ use super::{Stop, events, scalar};
 use crate::document::Slot;
 
 const MOST_REMEMBERED_BYTES: usize = 2 << 20;
+const MOST_BYTES_KEPT_VERBATIM: usize = 64;
 
 pub(super) struct Shape {
     /// Offsets count in the pattern: the text with each run of digits written as one `0`.
@@ -51,12 +52,34 @@ thread_local! {
 impl Shapes {
     /// The shape of whole lines that hold one entry of a block mapping or one item of a block list.
     #[inline]
-    pub fn of(&mut self, lines: &[u8]) -> Option<Rc<Shape>> {
+    pub fn of(&mut self, lines: &[u8], is_member: bool) -> Option<Rc<Shape>> {
+        // Short entries mostly repeat digit for digit, which saves making their pattern.
+        if !is_member || lines.len() > MOST_BYTES_KEPT_VERBATIM {
+            return self.of_pattern(lines);
+        }
+        if let Some(shape) = self.known.get(lines) {
+            return shape.clone();
+        }
+        let shape = self.of_pattern(lines);
+        self.remember(lines.into(), shape)
+    }
+
+    fn remember(&mut self, text: Box<[u8]>, shape: Option<Rc<Shape>>) -> Option<Rc<Shape>> {
+        if self.remembered_bytes > MOST_REMEMBERED_BYTES {
+            self.known.clear();
+            self.remembered_bytes = 0;
+        }
+        self.remembered_bytes += text.len();
+        self.known.insert(text, shape.clone());
+        shape
+    }
+
+    fn of_pattern(&mut self, lines: &[u8]) -> Option<Rc<Shape>> {
         if self.pattern.len() < lines.len() {
             self.pattern.resize(lines.len(), 0);
         }
         let (pattern, mut len, mut follows_digit) = (self.pattern.as_mut_slice(), 0, false);
-        // Without branches, since every byte of a large file passes here.
+        // Without branches, since every row of a large file passes here.
         for &byte in lines {
             let is_digit = byte.is_ascii_digit();
             pattern[len] = if is_digit { b'0' } else { byte };
@@ -67,14 +90,9 @@ impl Shapes {
         if let Some(shape) = self.known.get(pattern) {
             return shape.clone();
         }
-        if self.remembered_bytes > MOST_REMEMBERED_BYTES {
-            self.known.clear();
-            self.remembered_bytes = 0;
-        }
-        self.remembered_bytes += len;
         let shape = str::from_utf8(pattern).ok().and_then(Shape::learn).map(Rc::new);
-        self.known.insert(pattern.into(), shape.clone());
-        shape
+        let pattern = pattern.into();
+        self.remember(pattern, shape)
     }
 }
 

@@ -22,6 +22,7 @@ fn scalars_have_the_types_of_yaml_1_1() {
         ("a: [Device\n    740c, x]#no space\nb: 'c]#d'\ne: f]#g", "{a: [Device 740c, x], b: 'c]#d', e: 'f]#g'}"),
         ("a: &x {p: 1, q: 2}\nb: *x\nc:\n  q: 3\n  <<: *x\na: 0", "{a: 0, b: {p: 1, q: 2}, c: {q: 3, p: 1}}"),
         ("a: [1,\n2]\n...\n", "{a: [1, 2]}"),
+        ("a:\n  b: [1,\n\t2]\t# note\n", "{a: {b: [1, 2]}}"),
         ("", "null"),
     ];
     for (source, expected) in cases {
@@ -32,7 +33,18 @@ fn scalars_have_the_types_of_yaml_1_1() {
 
 #[test]
 fn what_pyyaml_refuses_is_refused() {
-    for source in ["a: b: c", "a: 1\n---\nb: 2", "[&a 1, &a 2]", "a: *b", "{[1]: 2}", "a: !x 1", "&a [*a]", "a: 1\0"] {
+    for source in [
+        "a: b: c",
+        "a: 1\n---\nb: 2",
+        "[&a 1, &a 2]",
+        "a: *b",
+        "{[1]: 2}",
+        "a: !x 1",
+        "&a [*a]",
+        "a: 1\0",
+        "a: 1\n\t# note\n",
+        "-\ta",
+    ] {
         assert_eq!(loaded(source), None, "{source}");
     }
 }
@@ -80,7 +92,7 @@ fn the_sample_is_read_through_its_outline() {
     let source = SAMPLE.replace("    Text: |\n      a: 1\n      - 22\n", "    Text: |\n      a\n");
     let outline = Outline::abridged(&source);
     assert!(outline.runs.len() > 3 && outline.text.len() < source.len() / 2, "{}", outline.text);
-    assert_eq!(dump(&source, &read(&source, &outline).unwrap()), dump(&source, &read_whole(&source).unwrap()));
+    assert_eq!(dump(&source, &read(&source, &outline).unwrap()), dump(&source, &read_whole(&source, &source).unwrap()));
 }
 
 proptest! {
@@ -100,7 +112,7 @@ proptest! {
             source.replace_range(at.min(source.len())..(at + cut).min(source.len()), &text);
         }
         if let Ok(abridged) = read(&source, &Outline::abridged(&source)) {
-            let whole = read_whole(&source).map(|built| dump(&source, &built)).map_err(|stop| format!("{stop:?}"));
+            let whole = read_whole(&source, &source).map(|built| dump(&source, &built)).map_err(|stop| format!("{stop:?}"));
             prop_assert_eq!(Ok(dump(&source, &abridged)), whole, "{}", source);
         }
     }

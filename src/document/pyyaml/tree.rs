@@ -86,7 +86,8 @@ impl<'s> Tree<'s> {
     }
 
     /// A scalar whose text is the bytes `content`. A key is text, whatever `typed` says.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "a call costs as much as its body, for every token")]
+    #[inline(always)]
     pub fn scalar(&mut self, at: Range<usize>, content: Range<usize>, typed: Option<Slot>) {
         let (start, len) = (narrow(content.start), narrow(content.len()));
         if !self.awaits_key() {
@@ -202,7 +203,9 @@ impl<'s> Tree<'s> {
 
     fn copy(&mut self, node: usize, at: Range<usize>) -> Result<(), Stop> {
         let (end, first) = (self.end_of(node), self.slots().len());
-        self.aliased_nodes += end - node;
+        // A long text weighs as much as the nodes that would fit in it.
+        let weight = |slot: &Slot| if let Slot::Text { len, .. } = slot { 1 + *len as usize / 64 } else { 1 };
+        self.aliased_nodes += self.slots()[node..end].iter().map(weight).sum::<usize>();
         if self.aliased_nodes > MAX_ALIASED_NODES {
             return Err((Problem::TooManyAliases, at.start));
         }

@@ -184,7 +184,12 @@ fn forks(logic: &Logic<'_>, solution: &Solution<'_>, instruction: Option<Instruc
         "WorkGroup" => instruction.is_none(),
         name if Solution::is_label(name) || name == "ProblemType" => false,
         name => {
-            let default = logic.tables.solution.get(name).or_else(|| logic.default_of(name));
+            // In a table, null marks a key that is derived.
+            let default = logic
+                .tables
+                .solution
+                .get(name)
+                .map_or_else(|| logic.default_of(name), |default| Some(default).filter(|default| !default.is_null()));
             default.is_some_and(|default| !default.is_like(member.value))
         }
     };

@@ -72,9 +72,27 @@ impl<'a> Defaults<'a> {
     }
 }
 
+/// One more than the number of the field in each place, so that a look-up compares one name at most.
+static FIELD_AT: [usize; 512] = {
+    let (mut table, mut field) = ([0; 512], 0);
+    while field < FIELDS.len() {
+        assert!(table[place(FIELDS[field])] == 0, "two fields have one place; change the factors of `place`");
+        table[place(FIELDS[field])] = field + 1;
+        field += 1;
+    }
+    table
+};
+
+const fn place(name: &str) -> usize {
+    match name.as_bytes() {
+        [_, second, .., last] => (name.len() * 17 + *second as usize * 5 + *last as usize) % 512,
+        _ => 0,
+    }
+}
+
 #[inline]
 fn field(name: &str) -> Option<usize> {
-    FIELDS.iter().position(|field| *field == name)
+    FIELD_AT[place(name)].checked_sub(1).filter(|field| FIELDS[*field] == name)
 }
 
 impl<'a> Solution<'a> {

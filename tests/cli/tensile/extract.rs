@@ -36,7 +36,7 @@ fn a_solution_without_exact_sizes_gets_a_placeholder() {
 fn the_users_tables_decide_what_is_a_parameter() {
     let repo = samples();
     repo.write(".sweeplint.yaml", "tensile: {defaults: t.yaml}\n");
-    repo.write("t.yaml", "logic_to_config: {solution_defaults: {MacroTile0: 0, DepthU: 16}}\n");
+    repo.write("t.yaml", "logic_to_config: {solution_defaults: {MacroTile0: 0, MacroTile1: null, DepthU: 16}}\n");
     repo.run("tensile extract -i mapping.yaml -d 0 -o out.yaml").exits(0);
     assert!(
         repo.read("out.yaml").contains("ForkParameters:\n    - MacroTile0: [64]\n    - WorkAssignment: [Dynamic]\n")
@@ -48,7 +48,7 @@ fn one_bad_index_or_solution_stops_all_output() {
     let cases = [
         ("", "", "1,2", "use an index from 0 to 1"),
         ("", "", "-1", "out of range"),
-        ("MIBlock: [16, 16, 16, 1,", "MIBlock: [16, 16, 16, 4,", "1,0", "mapping.yaml:31:12"),
+        ("MIBlock: [16, 16, 16, 1,", "MIBlock: [16, 16, 16, 4,", "1,0", "mapping.yaml:30:12"),
         ("GEMM", "ConvolutionForward", "0", "convolutions are not supported"),
         ("Solutions:", "Kernels:", "0", "not a library-logic file"),
     ];
