@@ -11,6 +11,11 @@ use super::{Stop, syntax};
 pub(super) fn objection(source: &str) -> Option<Stop> {
     let error = serde_yaml::from_str::<IgnoredAny>(source).err()?;
     let (place, message) = (error.location()?, error.to_string());
+    if message.starts_with("control characters") {
+        // Its reader gives no place.
+        let at = source.find(|character: char| character.is_control() && !"\t\n\r\u{85}".contains(character));
+        return Some(syntax("a control character", at.unwrap_or_default()));
+    }
     let words = if source.as_bytes().get(place.index()) == Some(&b'\t') {
         "a tab where only spaces may be".to_owned()
     } else {

@@ -26,7 +26,7 @@ use super::{Member, Node, Problem, Span};
 use outline::Outline;
 use tree::Tree;
 
-/// In a larger file, libyaml's wording of an error is not worth the wait.
+/// In a larger file, only tabs make libyaml's opinion worth the wait.
 const MOST_BYTES_FOR_LIBYAML: usize = 1 << 20;
 
 /// What stopped a parse, and at which byte.
@@ -48,11 +48,13 @@ pub(super) fn parse(source: &str) -> Result<Built, Stop> {
         return Err(syntax("NUL byte, as in UTF-16 text", at));
     }
     let has_tabs = memchr::memchr(b'\t', source.as_bytes()).is_some();
+    let is_small = source.len() <= MOST_BYTES_FOR_LIBYAML;
     // Only the whole text can say where an error is.
     let result = read(source, &Outline::abridged(source)).or_else(|_| read_whole(source, source));
     let is_in_doubt = match &result {
-        Ok(_) => has_tabs,
-        Err((Problem::Syntax(_), _)) => has_tabs || source.len() <= MOST_BYTES_FOR_LIBYAML,
+        // A comment shows a file written by hand, where a stray `:` may pass for YAML 1.2.
+        Ok(_) => has_tabs || is_small && memchr::memchr(b'#', source.as_bytes()).is_some(),
+        Err((Problem::Syntax(_), _)) => has_tabs || is_small,
         Err(_) => false,
     };
     match is_in_doubt.then(|| libyaml::objection(source)) {

@@ -44,6 +44,7 @@ fn what_pyyaml_refuses_is_refused() {
         "a: 1\0",
         "a: 1\n\t# note\n",
         "-\ta",
+        "[5:, 1] # note",
     ] {
         assert_eq!(loaded(source), None, "{source}");
     }

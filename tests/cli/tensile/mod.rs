@@ -21,7 +21,7 @@ fn solution(index: usize, depth: usize, more: &str) -> String {
     text
 }
 
-/// A GridBased tensilelite file. Each row is the first value of a size, with a position.
+/// A `GridBased` tensilelite file. Each row is the first value of a size, with a position.
 fn logic(solutions: &[String], rows: &[(usize, usize)]) -> String {
     let mut table = String::new();
     for (size, position) in rows {
