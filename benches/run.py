@@ -5,11 +5,12 @@ import subprocess
 from pathlib import Path
 
 import bundles
+import tensile
 import translations
 from measure import Bench, print_header
 
 PROJECT = Path(__file__).resolve().parent.parent
-FAMILIES = {"bundles": bundles.run, "translations": translations.run}
+FAMILIES = {"bundles": bundles.run, "translations": translations.run, "tensile": tensile.run}
 
 
 def main() -> None:

@@ -1,10 +1,9 @@
 //! All families and rules.
 
-use crate::bundle;
 use crate::lint::{Family, Rule, rules};
-use crate::translation;
+use crate::{bundle, tensile, translation};
 
-pub static FAMILIES: &[&Family] = &[&bundle::FAMILY, &translation::FAMILY];
+pub static FAMILIES: &[&Family] = &[&bundle::FAMILY, &translation::FAMILY, &tensile::FAMILY];
 
 /// The rules under the title of their family, shared ones first.
 pub fn sections() -> Vec<(&'static str, Vec<&'static Rule>)> {

@@ -11,8 +11,8 @@ use crate::bundle::{TIERS, is_root_name};
 use crate::engine::{self, Options};
 use crate::failure::{Context, Failure, Result};
 use crate::fix::{Mode, Session};
-use crate::lint::{Outcome, Safety};
-use crate::report::{self, Format, Frame, Report, Scope};
+use crate::lint::Safety;
+use crate::report::{self, Frame};
 
 /// Add graphs to the bundle tree as cases of sweeps, unless they are there already
 ///
@@ -79,7 +79,7 @@ impl Arguments {
         };
         let sources = match named.load()? {
             Ok(sources) => sources,
-            Err(faults) => return Ok(refuse(faults, &Frame::here(), output)),
+            Err(faults) => return Ok(output.refuse(faults, &Frame::here())),
         };
         // Any other name that does not exist is more likely a typo than a new tree.
         if !self.dry_run
@@ -101,7 +101,7 @@ impl Arguments {
             import::plan(job, &request)
         })? {
             Ok(import) => import,
-            Err(faults) => return Ok(refuse(faults, &frame, output)),
+            Err(faults) => return Ok(output.refuse(faults, &frame)),
         };
         let is_refused = import.placements.iter().any(|placement| {
             matches!(placement.action, Action::Conflicts(_) | Action::Unfit)
@@ -113,17 +113,11 @@ impl Arguments {
                 .map_err(|why| Failure::new(format!("cannot import: {why}")).help("nothing was written"))?;
         }
         for note in session.finish()?.1 {
-            Output::note(&format!("{}\n", report::escape::text(&note)));
+            Output::say(&note);
         }
         output.deliver(None, |_| {
             report::import::render(&sources, &import.placements, &frame, !is_refused && !self.dry_run)
         })?;
         Ok(if is_refused { Status::Findings } else { Status::Passed })
     }
-}
-
-fn refuse(faults: Outcome, frame: &Frame, output: &Output) -> Status {
-    let mut report = Report::new(Format::Human, Scope::Tree, None);
-    report.add(frame, Outcome { cases: 0, ..faults }, false);
-    output.refuse(&report)
 }

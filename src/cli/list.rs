@@ -41,7 +41,7 @@ impl Arguments {
             }
         }
         if tests.is_empty() && status == Status::Passed {
-            Output::note("Found no bundle test.\n");
+            Output::say("Found no bundle test.");
         }
         output.deliver(None, |_| render(&tests, self.format))?;
         Ok(status)

@@ -10,9 +10,9 @@ mod import;
 mod list;
 mod output;
 mod reporting;
-mod translations;
-
 mod show;
+mod tensile;
+mod translations;
 mod verify;
 
 use std::process::ExitCode;
@@ -51,6 +51,7 @@ enum Command {
     List(list::Arguments),
     Show(show::Arguments),
     Translations(translations::Arguments),
+    Tensile(tensile::Arguments),
     Explain(explain::Arguments),
     Completions(completions::Arguments),
 }
@@ -68,7 +69,7 @@ impl Status {
         if report.summary.fixed == 0 || report.patch.is_some() {
             return self;
         }
-        Output::note("The fixes are in the work tree. Review them and stage them with `git add`.\n");
+        Output::say("The fixes are in the work tree. Review them and stage them with `git add`.");
         self.max(Self::Findings)
     }
 }
@@ -96,6 +97,7 @@ impl Command {
             Self::List(arguments) => arguments.run(output),
             Self::Show(arguments) => arguments.run(output),
             Self::Translations(arguments) => arguments.run(output),
+            Self::Tensile(arguments) => arguments.run(output),
             Self::Explain(arguments) => arguments.run(output),
             Self::Completions(arguments) => arguments.run(output),
         }

@@ -7,7 +7,8 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::Status;
 use crate::failure::{Context, Failure, Result};
-use crate::report::{self, Frame, Report, Style, escape};
+use crate::lint::Outcome;
+use crate::report::{self, Format, Frame, Report, Scope, Style, escape};
 use crate::snapshot::Workspace;
 
 const WIDEST_MESSAGE: usize = 120;
@@ -57,6 +58,11 @@ impl Output {
         let _ = std::io::stderr().write_all(lines.as_bytes());
     }
 
+    /// Writes one line of plain text to standard error.
+    pub fn say(line: &str) {
+        Self::note(&escape::lines([line]));
+    }
+
     /// Text that must stay exact for a program, but must not act on a terminal or a CI runner.
     pub fn verbatim(text: &str, style: Style) -> String {
         if style.width.is_none() && std::env::var_os("GITHUB_ACTIONS").is_none() {
@@ -78,8 +84,10 @@ impl Output {
     }
 
     /// For a command whose standard output is data: the findings that stop it go to standard error.
-    pub fn refuse(&self, report: &Report) -> Status {
-        Self::note(&report.render(self.style(&std::io::stderr())));
+    pub fn refuse(&self, outcome: Outcome, frame: &Frame) -> Status {
+        let mut report = Report::new(Format::Human, Scope::Tree, None);
+        report.add(frame, outcome, false);
+        Self::note(&report.render_refusal(self.style(&std::io::stderr())));
         for failure in &report.failures {
             self.failure(failure);
         }

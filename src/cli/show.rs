@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Output, Status};
 use crate::bundle::commands::show;
 use crate::failure::Result;
-use crate::report::{Format, Frame, Report, Scope, escape};
+use crate::report::{Frame, escape};
 
 /// Print one case of a sweep as the graph that it expands to
 #[derive(clap::Args)]
@@ -24,11 +24,7 @@ impl Arguments {
     pub fn run(self, output: &Output) -> Result<Status> {
         match show::run(&self.sweep, &self.id)? {
             Ok(graph) => output.deliver(None, |_| escape::json(&graph)).map(|()| Status::Passed),
-            Err(outcome) => {
-                let mut report = Report::new(Format::Human, Scope::Tree, None);
-                report.add(&Frame::here(), outcome, false);
-                Ok(output.refuse(&report))
-            }
+            Err(outcome) => Ok(output.refuse(outcome, &Frame::here())),
         }
     }
 }

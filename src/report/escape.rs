@@ -92,3 +92,12 @@ pub fn markdown_code(code: &str) -> String {
     let (fence, padding) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
     format!("{fence}{padding}{}{padding}{fence}", text(code))
 }
+
+/// Lines of plain text, ready to print.
+pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut output = String::new();
+    for line in lines {
+        output.extend([&*text(line.as_ref()), "\n"]);
+    }
+    workflow_commands(&output)
+}

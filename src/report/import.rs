@@ -42,7 +42,7 @@ pub fn render(sources: &[Source], placements: &[Placement], frame: &Frame, is_wr
         }
     }
     lines.push(summary(placements, is_written));
-    escape::workflow_commands(&lines.iter().map(|line| escape::text(line).into_owned() + "\n").collect::<String>())
+    escape::lines(lines)
 }
 
 fn summary(placements: &[Placement], is_written: bool) -> String {

@@ -135,7 +135,7 @@ impl Report {
             .then(|| format!("The SARIF file has the first {} findings, errors first.", sarif::MOST_RESULTS));
         let lines =
             fixed.chain(self.notes.iter().cloned()).chain(statistics).chain(cut).chain([self.summary.sentences()]);
-        escape::workflow_commands(&lines.map(|line| escape::text(&line).into_owned() + "\n").collect::<String>())
+        escape::lines(lines)
     }
 
     fn is_cut_short(&self) -> bool {
@@ -166,6 +166,11 @@ impl Report {
             Format::Json => json::render(self),
             Format::Github => github::render(self) + &self.ending(),
         }
+    }
+
+    /// The findings and notes that stop a command, with no counts.
+    pub fn render_refusal(&self, style: Style) -> String {
+        escape::workflow_commands(&human::render(self, style)) + &escape::lines(&self.notes)
     }
 
     /// Names each finding in a way that survives edits elsewhere in its file.

@@ -23,12 +23,13 @@ pub(super) enum Content {
     Disk(PathBuf),
     Blob(Arc<Repository>, ObjectId),
     Memory(Vec<u8>),
-    /// Listed, but with no content to give, for this reason.
-    Unreadable(&'static str),
+    /// Listed, but with no content to give.
+    Unreadable(ReadError),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ReadError {
+    DanglingLink,
     TooLarge(u64),
     /// A partial clone has not fetched this blob.
     NotFetched,
@@ -85,7 +86,7 @@ impl File {
             Content::Disk(location) => read_from_disk(location),
             Content::Blob(repository, id) => repository.read_blob(*id),
             Content::Memory(bytes) => Ok(bytes.clone()),
-            Content::Unreadable(reason) => Err(ReadError::Failed((*reason).to_owned())),
+            Content::Unreadable(error) => Err(error.clone()),
         }
     }
 
@@ -106,6 +107,7 @@ impl ReadError {
     pub fn failure(&self, file: &File) -> Failure {
         let reason = match self {
             Self::TooLarge(_) => "it is larger than the limit of 256 MiB",
+            Self::DanglingLink => "it is a link that leads to no file of this tree",
             Self::NotFetched => "this partial clone does not have it",
             Self::Failed(reason) => reason,
         };
@@ -114,7 +116,13 @@ impl ReadError {
 }
 
 fn read_from_disk(location: &Path) -> std::result::Result<Vec<u8>, ReadError> {
-    let failed = |error: std::io::Error| ReadError::Failed(error.to_string());
+    let failed = |error: std::io::Error| {
+        if location.is_symlink() && !location.exists() {
+            ReadError::DanglingLink
+        } else {
+            ReadError::Failed(error.to_string())
+        }
+    };
     let file = std::fs::File::open(location).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     if size > MAX_FILE_BYTES {

@@ -46,7 +46,9 @@ fn generated_files_are_current() {
 #[cfg(unix)]
 #[test]
 fn each_terminal_session_runs_as_printed() {
-    let mut commands = 0;
+    let mut fixtures = Repo::without_git().copy_in(&project_path("fixtures")).files();
+fixtures.retain(|path, _| !path.starts_with("rules/"));
+let mut commands = 0;
     for (path, page) in pages() {
         let (repo, session) = (Repo::without_git(), blocks(&page, "console").concat());
         let steps: Vec<(&str, &str)> = session.split("$ ").skip(1).map(|step| step.split_once('\n').unwrap()).collect();
@@ -54,8 +56,8 @@ fn each_terminal_session_runs_as_printed() {
             steps.iter().flat_map(|(command, _)| ["{ ", command, "\n} 2>&1; echo \"@@$?@@\"\n"]).collect();
         let folders =
             [std::path::Path::new(BINARY).parent().unwrap().display().to_string(), std::env::var("PATH").unwrap()];
-        for (file, content) in Repo::without_git().copy_in(&project_path("fixtures/demo")).files() {
-            repo.write(&format!("fixtures/demo/{file}"), content);
+        for (file, content) in &fixtures {
+            repo.write(&format!("fixtures/{file}"), content);
         }
         let run = Run::of(
             repo.command("bash", "-c").arg(script).env("PATH", folders.join(":")).env("TMPDIR", repo.path("..")),

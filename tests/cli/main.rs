@@ -23,5 +23,6 @@ mod reports;
 mod repositories;
 mod rules;
 mod support;
+mod tensile;
 mod translations;
 mod verify;

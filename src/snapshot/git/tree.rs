@@ -11,7 +11,7 @@ use super::Repository;
 use super::folder::{Blob, Folder, Kind};
 use crate::failure::{Context, Failure, Result};
 use crate::snapshot::file::Content;
-use crate::snapshot::{Draft, File, Snapshot, path};
+use crate::snapshot::{Draft, File, ReadError, Snapshot, path};
 
 const MAX_LINK_HOPS: usize = 8;
 
@@ -85,7 +85,9 @@ impl Tree {
         for _ in 0..MAX_LINK_HOPS {
             let content = match blob.kind {
                 Kind::Plain | Kind::Executable => Content::Blob(Arc::clone(&self.repository), blob.id),
-                Kind::Unmerged => Content::Unreadable("it has merge conflicts; resolve them and `git add` it"),
+                Kind::Unmerged => Content::Unreadable(ReadError::Failed(
+                    "it has merge conflicts; resolve them and `git add` it".to_owned(),
+                )),
                 Kind::Link => match self.link_target(&reached, blob)? {
                     Some(target) => {
                         (reached, blob) = target;
@@ -96,7 +98,7 @@ impl Tree {
             };
             return Ok(File::new(path, content));
         }
-        Ok(File::new(path, Content::Unreadable("it is a link that leads to no data file in git")))
+        Ok(File::new(path, Content::Unreadable(ReadError::DanglingLink)))
     }
 
     fn link_target(&self, link: &str, blob: Blob) -> Result<Option<(String, Blob)>> {
