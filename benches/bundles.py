@@ -120,7 +120,9 @@ def one_template(bench: Bench, template_from: Sweep) -> None:
 def many_findings(bench: Bench, template_from: Sweep) -> None:
     folder, rng = bench.scratch / "findings", random.Random(bench.seed)
     for number in range(0 if folder.exists() else max(1, int(50 * bench.scale))):
-        cases = [case_of(rng, template_from.template, f"c{index}") | {"metadata": {"seed": index}} for index in range(1000)]
+        cases = [
+            case_of(rng, template_from.template, f"c{index}") | {"metadata": {"seed": index}} for index in range(1000)
+        ]
         write_json(folder / ROOT / f"quick/Op{number}/graph.template.json", template_from.template)
         write_json(folder / ROOT / f"quick/Op{number}/sweep.json", {"version": 1, "cases": cases})
     for name in ["human", "concise", "json", "github", "sarif"]:

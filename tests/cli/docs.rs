@@ -47,8 +47,8 @@ fn generated_files_are_current() {
 #[test]
 fn each_terminal_session_runs_as_printed() {
     let mut fixtures = Repo::without_git().copy_in(&project_path("fixtures")).files();
-fixtures.retain(|path, _| !path.starts_with("rules/"));
-let mut commands = 0;
+    fixtures.retain(|path, _| !path.starts_with("rules/"));
+    let mut commands = 0;
     for (path, page) in pages() {
         let (repo, session) = (Repo::without_git(), blocks(&page, "console").concat());
         let steps: Vec<(&str, &str)> = session.split("$ ").skip(1).map(|step| step.split_once('\n').unwrap()).collect();

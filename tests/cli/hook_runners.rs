@@ -9,6 +9,7 @@ use crate::support::*;
 struct Runner {
     repo: Repo,
     program: &'static str,
+    revision: String,
 }
 
 impl Runner {
@@ -21,10 +22,10 @@ impl Runner {
             std::env::vars_os()
                 .filter(|(name, _)| name.to_str().is_some_and(|name| name != "HOME" && !name.starts_with("GIT_"))),
         );
-        // Sharing one folder spares each runner a build of all dependencies.
-        command
-            .env("CARGO_TARGET_DIR", project_path("target/packages"))
-            .env("XDG_CACHE_HOME", self.repo.path("../cache"));
+        // Optimising would take minutes, and one shared folder spares a build of all dependencies.
+        command.envs([("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"), ("CARGO_PROFILE_RELEASE_LTO", "off")]);
+        command.env("CARGO_TARGET_DIR", project_path("target/packages"));
+        command.env("XDG_CACHE_HOME", self.repo.path("../cache"));
         Run::of(&mut command)
     }
 
@@ -37,8 +38,7 @@ impl Runner {
     }
 
     fn configure(&self, hook: &str, exclude: &str) {
-        let project = project_path("");
-        let revision = self.repo.git(&format!("-c safe.directory=* -C {} rev-parse HEAD", project.display()));
+        let (project, revision) = (project_path(""), &self.revision);
         let config = format!(
             "exclude: '{exclude}'\nrepos:\n- repo: file://{}\n  rev: {revision}\n  hooks:\n  - id: {hook}\n",
             project.display()
@@ -54,7 +54,9 @@ impl Runner {
 }
 
 fn exercise(program: &'static str) {
-    let runner = Runner { repo: Repo::with_cases(&[case("a", 4), case("old", 4)]), program };
+    let repo = Repo::with_cases(&[case("a", 4), case("old", 4)]);
+    let revision = repo.git(&format!("-c safe.directory=* -C {} rev-parse HEAD", project_path("").display()));
+    let runner = Runner { repo, program, revision };
     let repo = &runner.repo;
     runner.configure("sweeplint", "^$");
     runner.run(program, "install --install-hooks --hook-type pre-commit --hook-type pre-push").exits(0);
