@@ -4,8 +4,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from measure import PARSE_ONLY, Bench, Command
+from measure import PARSE_ONLY, Bench, Command, prek_builtin
 from tensile_logic import generate
+
+PRINT_SIZES = """
+import sys
+print("\\n".join(f"problem-size={n},{n},1,{n}" for n in range(int(float(sys.argv[1]) * 1e6))))
+"""
 
 
 def parsing(name: str, module: str, call: str, folder: Path) -> Command:
@@ -35,7 +40,10 @@ def run(bench: Bench) -> None:
         ours = bench.ours(f"`check`, {title}, {megabytes:.0f} MB", "check", "--deny-warnings", top / name)
         bench.compare(top, ours, rapidyaml(top / name))
         if name == "tree":
-            once.compare(top, ours, pyyaml(top / name))
+                        once.compare(top, ours, pyyaml(top / name))
+            once.compare(top, ours, prek_builtin("check-yaml", top, "^tree/"))
 
-    arguments = ["tensile", "extract", "-i", "solutions/gfx942_Cijk.yaml", "-d", "0", "-o", "extracted.yaml"]
-    once.compare(top, bench.ours("`tensile extract`, the file of solutions", *arguments), pyyaml(top / "solutions"))
+    arguments = ["tensile", "extract", "-i", "medium/gfx942_Cijk.yaml", "-d", "0", "-o", "extracted.yaml"]
+    once.compare(top, bench.ours("`tensile extract`, a 4 MB file", *arguments), pyyaml(top / "medium"))
+    ours = bench.ours("`tensile client-config`, a million sizes", "tensile", "client-config", "config.yaml", "-o", "ini")
+    bench.compare(top, ours, Command("Python, printing as many lines", [sys.executable, "-c", PRINT_SIZES, str(bench.scale)]))

@@ -1,6 +1,7 @@
 """Generates logic files with the layout and the repetition of real ones."""
 
 import random
+import subprocess
 from pathlib import Path
 
 STEMS = ["Lds", "Global", "Local", "Store", "Prefetch", "Assert", "NonTemporal", "Schedule", "Direct", "Num"]
@@ -15,6 +16,15 @@ PROBLEM_TYPE: dict[str, object] = {f"Index{key}": ["false", 0, "[]"][n % 3] for 
     "TotalIndices": 4,
     "UseBias": 1,
 }
+
+CONFIG = """\
+GlobalParameters: {{}}
+BenchmarkProblems:
+  - - {{OperationType: GEMM, DataType: h, Batched: True}}
+    - BenchmarkFinalParameters:
+        - ProblemSizes:
+            - Range: [[1, 1, 100], [1, 1, 100], [1], [1, 1, {last}]]
+"""
 
 
 def block(values: dict[str, object], indent: int) -> str:
@@ -64,7 +74,7 @@ def write_logic(path: Path, chance: random.Random, solutions: int, rows: int) ->
 
 
 def generate(folder: Path, seed: int, scale: float) -> None:
-    """`tree` is a twentieth of the real logic files; the other two are as large as the largest."""
+    """`tree` is a twentieth of the real logic files; `solutions` and `rows` are as large as the largest."""
     if (folder / "complete").exists():
         return
     chance = random.Random(seed)
@@ -74,4 +84,8 @@ def generate(folder: Path, seed: int, scale: float) -> None:
     solutions = max(1, round(2650 * scale))
     write_logic(folder / "solutions/gfx942_Cijk.yaml", chance, solutions, 6 * solutions)
     write_logic(folder / "rows/gfx942_Cijk.yaml", chance, max(1, round(100 * scale)), max(1, round(400_000 * scale)))
+    write_logic(folder / "medium/gfx942_Cijk.yaml", chance, max(1, solutions // 5), 6 * max(1, solutions // 5))
+    (folder / "config.yaml").write_text(CONFIG.format(last=max(1, round(100 * scale))))
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    subprocess.run(["git", "add", "tree"], cwd=folder, check=True)
     (folder / "complete").touch()

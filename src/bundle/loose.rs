@@ -2,8 +2,7 @@
 
 use super::edit::fit;
 use super::expand::Template;
-use super::model::{Graph, Value};
-use super::neighbours::Outline;
+use super::model::{Graph, Outline, Value};
 use super::summary::Summary;
 
 /// The sweeps that may take more cases, each with its number in the caller's list.

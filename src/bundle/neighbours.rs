@@ -1,46 +1,15 @@
-//! Picks the bundles that could clash with the ones being checked, without opening a sweep.
-
-use std::hash::BuildHasher;
+//! Picks the bundles that could clash with the ones being checked, without parsing a sweep.
 
 use foldhash::HashSet;
-use foldhash::quality::FixedState;
+use memchr::memmem;
 use rayon::prelude::*;
 
 use super::layout::Layout;
-use super::model::placeholder_path;
+use super::model::{Frame, Outline, RESHAPING_KEYS};
 use super::summary::{Reading, Summary};
-use crate::document::{Document, Node, Syntax};
+use crate::document::{Document, Syntax};
 use crate::lint::{Outcome, load};
-
-/// The parts of a graph that no patch can change, hashed. A placeholder is `None`.
-///
-/// Tensors and ports are not among them, since a case may add, drop and rewire those.
-#[derive(PartialEq, Eq, Hash)]
-pub enum Outline {
-    Any,
-    Parts(Vec<Option<u64>>),
-}
-
-impl Outline {
-    pub fn of(graph: &Document) -> Self {
-        let root = graph.root();
-        let Some(nodes) = root.get("nodes").filter(|nodes| placeholder_path(*nodes).is_none()) else {
-            return Self::Any;
-        };
-        let part = |holder: Node<'_>, key| {
-            let value = holder.get(key).unwrap_or(holder);
-            placeholder_path(value).is_none().then(|| FixedState::default().hash_one(value.as_str()))
-        };
-        let own = ["name", "compute_data_type", "io_data_type", "intermediate_data_type"].map(|key| part(root, key));
-        let of_nodes = nodes.items().flat_map(|node| ["type", "name", "compute_data_type"].map(|key| part(node, key)));
-        Self::Parts(own.into_iter().chain(of_nodes).collect())
-    }
-
-    pub fn could_match(&self, other: &Self) -> bool {
-        let (Self::Parts(ours), Self::Parts(theirs)) = (self, other) else { return true };
-        ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_none() || b.is_none() || a == b)
-    }
-}
+use crate::snapshot::File;
 
 /// What another bundle must share with one of these to be worth reading.
 #[derive(Default)]
@@ -48,8 +17,9 @@ pub struct Neighbourhood<'a> {
     suites: HashSet<String>,
     places: HashSet<&'a str>,
     outlines: HashSet<Outline>,
-    /// The folders below a tier in which a new sweep may be made, or another tier's twin may lie.
-    operations: HashSet<&'a str>,
+    frames: HashSet<Frame>,
+    /// An import may widen a template of another outline, and must know of those that cannot be read.
+    is_for_import: bool,
 }
 
 /// Reads those of `others` that lie in `neighbourhood`, or all. What could not be read is added to `outcome`.
@@ -86,10 +56,10 @@ impl<'a> Neighbourhood<'a> {
         Self::around(bundles.iter().filter(|bundle| !bundle.tests.is_empty()).chain(bereft))
     }
 
-    /// Around graphs that are not in the tree yet, each with the name of its operation's folder.
-    pub fn for_import(graphs: impl Iterator<Item = (&'a Document, &'a str)>) -> Self {
-        let (outlines, operations) = graphs.map(|(graph, operation)| (Outline::of(graph), operation)).unzip();
-        Self { outlines, operations, ..Self::default() }
+    /// Around graphs that are not in the tree yet.
+    pub fn for_import(graphs: impl Iterator<Item = &'a Document>) -> Self {
+        let (outlines, frames) = graphs.map(|graph| (Outline::of(graph), Frame::of(graph))).unzip();
+        Self { outlines, frames, is_for_import: true, ..Self::default() }
     }
 
     pub fn around(bundles: impl Iterator<Item = &'a Summary>) -> Self {
@@ -98,18 +68,30 @@ impl<'a> Neighbourhood<'a> {
             neighbourhood.suites.insert(bundle.layout.suite());
             neighbourhood.places.insert(bundle.layout.below_tier());
             neighbourhood.outlines.extend(bundle.graph.as_ref().map(Outline::of));
+            neighbourhood.frames.extend(bundle.graph.iter().map(Frame::of).chain(bundle.other_frames.iter().copied()));
         }
         neighbourhood
     }
 
     fn includes(&self, layout: &Layout, attempt: &mut Outcome) -> bool {
         let Some(file) = &layout.graph else { return false };
-        self.places.contains(layout.below_tier())
-            || self.suites.contains(&layout.suite())
-            || layout.below_tier().split('/').next().is_some_and(|operation| self.operations.contains(operation))
-            || load::document(file, Syntax::Json, attempt).map_or(!self.operations.is_empty(), |graph| {
-                let outline = Outline::of(&graph);
-                self.outlines.iter().any(|ours| ours.could_match(&outline))
-            })
+        if self.places.contains(layout.below_tier()) || self.suites.contains(&layout.suite()) {
+            return true;
+        }
+        let Some(graph) = load::document(file, Syntax::Json, attempt) else { return self.is_for_import };
+        let outline = Outline::of(&graph);
+        let has_outline = self.outlines.iter().any(|ours| ours.could_match(&outline));
+        (has_outline || self.is_for_import) && self.has_frame(Frame::of(&graph))
+            || has_outline && layout.sweep.as_ref().is_some_and(may_reshape)
     }
+
+    fn has_frame(&self, frame: Frame) -> bool {
+        frame == Frame::Any || self.frames.contains(&frame) || self.frames.contains(&Frame::Any)
+    }
+}
+
+/// Whether a case of `sweep` could have another frame than the template. An escape could spell any key.
+fn may_reshape(sweep: &File) -> bool {
+    let Ok(text) = sweep.read() else { return true };
+    RESHAPING_KEYS.iter().chain(&["\\u00"]).any(|key| memmem::find(&text, key.as_bytes()).is_some())
 }

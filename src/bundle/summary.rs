@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 
 use super::layout::Layout;
 use super::model::metadata::CPP_SOURCE_PREFIX;
-use super::model::{Bundle, Digest, Hasher, Identity, Test};
+use super::model::{Bundle, Digest, Frame, Hasher, Identity, RESHAPING_KEYS, Test};
 use super::rules::{Check, LOAD_CHECKS};
 use crate::document::{Anchor, Document, Location, Text};
 use crate::lint::{Finding, Outcome, Site};
@@ -17,6 +17,8 @@ pub struct Summary {
     /// The single graph, or the template.
     pub graph: Option<Document>,
     pub tests: Vec<Record>,
+    /// The frames of the cases that patch the template.
+    pub other_frames: HashSet<Frame>,
     /// For a sweep, whether it may take more cases. For a single graph, whether it may become one.
     pub is_open: bool,
     /// Whether all files that make up its tests are there and parse, and each case has an id of its own.
@@ -64,7 +66,7 @@ impl Summary {
             (check.bundle)(&bundle, &mut findings);
         }
 
-        let (mut tests, mut hasher) = (Vec::new(), Hasher::default());
+        let (mut tests, mut other_frames, mut hasher) = (Vec::new(), HashSet::new(), Hasher::default());
         let mut is_open = bundle.cases().is_some() && !bundle.is_generated();
         let mut shared = SharedFaults::new(&bundle);
         bundle.for_each_test(|test| {
@@ -76,6 +78,9 @@ impl Summary {
                 shared.sift(&mut findings, known);
             }
             is_open |= test.may_join_a_sweep() && would_load(test);
+            if test.case.is_some_and(|case| case.members().any(|member| RESHAPING_KEYS.contains(&member.name))) {
+                other_frames.extend(test.graph.as_ref().map(Frame::of_graph));
+            }
             if test.same_id.is_none() && !is_foreign {
                 tests.push(Record::of(test, with_draws, &mut hasher));
             }
@@ -90,8 +95,16 @@ impl Summary {
         let has_all_cases = bundle.cases().map_or(layout.sweep.is_none(), |cases| cases.len() == tests.len());
         let is_half = layout.is_sweep() && layout.graph.is_some() != layout.sweep.is_some();
         let is_whole = unreadable.is_empty() && has_all_cases && !is_half;
-        let mut summary =
-            Self { layout: layout.clone(), graph: bundle.graph, tests, is_open, is_whole, unreadable, outcome };
+        let mut summary = Self {
+            layout: layout.clone(),
+            graph: bundle.graph,
+            tests,
+            other_frames,
+            is_open,
+            is_whole,
+            unreadable,
+            outcome,
+        };
         // Whichever file a fix is for, the whole bundle must be as it was checked.
         if summary.outcome.findings.iter().any(|finding| finding.fix.is_some()) {
             let site = Arc::new(summary.site());

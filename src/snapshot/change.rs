@@ -7,7 +7,7 @@ use gix::ObjectId;
 use rayon::prelude::*;
 
 use super::git::{Repository, Tree};
-use super::{Committed, Draft, Overlay, Snapshot, WorkTree, Workspace, is_data_file, path, require_existing};
+use super::{Committed, Draft, File, Overlay, Snapshot, WorkTree, Workspace, is_data_file, path, require_existing};
 use crate::failure::Result;
 
 pub struct Change {
@@ -57,11 +57,14 @@ impl Change {
             let mut all = unstaged.clone();
             all.extend(staged);
             // An edit in the work tree may undo a staged one.
-            all.retain(|path, before| match (before, work_tree.file(path).ok().flatten()) {
-                (Some(before), Some(after)) => !after.holds_blob_of(before),
-                (before, after) => before.is_some() || after.is_some(),
-            });
-            all
+            let differs = |(path, before): &(String, Option<File>)| {
+                !unstaged.contains_key(path)
+                    || match (before, work_tree.file(path).ok().flatten()) {
+                        (Some(before), Some(after)) => !after.holds_blob_of(before),
+                        (before, after) => before.is_some() || after.is_some(),
+                    }
+            };
+            all.into_par_iter().filter(differs).collect()
         });
         Ok(Self { range, differences: differences.collect(), after: Box::new(work_tree), bases })
     }

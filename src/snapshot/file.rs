@@ -128,9 +128,10 @@ fn read_from_disk(location: &Path) -> std::result::Result<Vec<u8>, ReadError> {
     if size > MAX_FILE_BYTES {
         return Err(ReadError::TooLarge(size));
     }
-    // A pipe reports no size, so the read has its own bound.
+    // A pipe reports no size, so the read has its own bound. A known size spares the call that finds the end.
+    let bound = if size == 0 { MAX_FILE_BYTES + 1 } else { size };
     let mut bytes = Vec::with_capacity(usize::try_from(size).unwrap_or_default());
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(bound).read_to_end(&mut bytes).map_err(failed)?;
     match bytes.len() as u64 {
         size if size > MAX_FILE_BYTES => Err(ReadError::TooLarge(size)),
         _ => Ok(bytes),

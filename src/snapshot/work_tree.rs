@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use rayon::prelude::*;
 
 use super::file::Content;
 use super::git::Tree;
@@ -104,7 +105,7 @@ pub fn files_below(named: &Path) -> Result<(String, Vec<File>)> {
     let mut walk = WalkBuilder::new(folder.path());
     walk.standard_filters(false);
     let mut files = data_files(walk, Path::new(""), Vec::new())?;
-    files.sort_unstable_by(|a, b| a.path().cmp(b.path()));
+    files.par_sort_unstable_by(|a, b| a.path().cmp(b.path()));
     Ok((folder.path().to_owned(), files))
 }
 

@@ -113,6 +113,22 @@ fn naming_one_sweep_finds_its_duplicate_elsewhere() {
 }
 
 #[test]
+fn a_patch_can_make_a_copy_of_a_case_of_another_template() {
+    let (repo, other) = (Repo::new(), format!("{ROOT}/quick/Other/Default"));
+    let renamed = with(template(), &[("/tensors/0/name", json!("a"))]);
+    let patch = json!([{"uid": 0, "set": {"name": template()["tensors"][0]["name"]}}]);
+    repo.sweep(&[case("a", 4)]).sweep_at(&other, &renamed, &[case("b", 4)]).report("check").passes();
+    repo.sweep_at(&other, &renamed, &[with(case("b", 4), &[("/tensor_patches", patch)])]);
+    let sweep = format!("{other}/sweep.json");
+    for key in ["tensor_patches", "tensor\\u005fpatches"] {
+        repo.write(&sweep, repo.read(&sweep).replace("tensor_patches", key));
+        for named in [FOLDER, &other] {
+            repo.report(&format!("check {named}")).finds(&["duplicate-case"]);
+        }
+    }
+}
+
+#[test]
 fn separate_roots_are_not_compared() {
     let repo = Repo::new();
     repo.sweep(&[case("a", 4)]).sweep_at(&format!("other/{FOLDER}"), &template(), &[case("a", 4)]);

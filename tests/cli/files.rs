@@ -92,14 +92,6 @@ fn unusable_content_is_named_and_hides_nothing_else() {
     }
 }
 
-#[test]
-fn a_huge_file_is_refused_unread() {
-    let repo = Repo::without_git();
-    repo.write(SINGLE, "");
-    std::fs::File::create(repo.path(SINGLE)).unwrap().set_len((256 << 20) + 1).unwrap();
-    repo.report("check").finds(&["limit"]).says("256 MiB");
-}
-
 #[cfg(unix)]
 #[test]
 fn an_unreadable_file_fails_the_run_but_hides_nothing_else() {

@@ -18,6 +18,8 @@ mod hook;
 mod hook_runners;
 mod import;
 mod interruptions;
+mod limits;
+mod oracles;
 mod renumbering;
 mod reports;
 mod repositories;

@@ -3,16 +3,16 @@
 use foldhash::HashSet;
 use serde_json::{Map, Value as Json, json};
 
+use super::cases::{Cases, in_order};
 use super::fit::{Fit, fit};
-use super::naming::Namer;
 use super::renumber::{Tokens, Uids, by_name};
-use super::widen::{GRAPH_TYPES, OldValues, SHAPE_FIELDS, insert_missing, merge_json, widenings};
+use super::widen::{GRAPH_TYPES, SHAPE_FIELDS, insert_missing, widenings};
 use super::{Incoming, confirm};
 use crate::bundle::expand::Template;
 use crate::bundle::layout::{Layout, SWEEP_FILE, TEMPLATE_FILE, sanitize};
 use crate::bundle::model::Identity;
 use crate::bundle::summary::Summary;
-use crate::document::{Document, Editor, Node, Syntax, pretty_json};
+use crate::document::{Document, Editor, Syntax, pretty_json};
 use crate::lint::{FileChange, Refusal, load};
 use crate::snapshot::File;
 
@@ -24,16 +24,7 @@ pub struct Extension {
     has_golden_data: bool,
     is_widened: bool,
     /// Parsed only once a graph is to be added.
-    content: Option<Content>,
-}
-
-#[derive(Default)]
-struct Content {
-    /// `None` for a sweep that does not exist yet.
-    document: Option<Document>,
-    cases: Vec<Json>,
-    old_cases: usize,
-    namer: Namer,
+    cases: Option<Cases>,
 }
 
 impl Extension {
@@ -48,7 +39,7 @@ impl Extension {
             has_golden_data: !layout.pointers.is_empty()
                 || sweep.tests.iter().any(|test| test.identity.is_some_and(|identity| identity.golden.is_some())),
             is_widened: false,
-            content: None,
+            cases: None,
         })
     }
 
@@ -78,7 +69,7 @@ impl Extension {
             tests: Vec::new(),
             has_golden_data: false,
             is_widened: false,
-            content: Some(Content::default()),
+            cases: Some(Cases::default()),
         })
     }
 
@@ -86,16 +77,11 @@ impl Extension {
         &self.template
     }
 
-    fn content(&mut self) -> Option<&mut Content> {
-        if self.content.is_none() {
-            let document = load::for_fix(self.layout.sweep.as_ref()?, Syntax::Json).ok()?;
-            let cases: Vec<Json> = document.root().list("cases").map(Node::to_json).collect();
-            let mut content =
-                Content { document: Some(document), old_cases: cases.len(), cases, namer: Namer::default() };
-            content.observe_all();
-            self.content = Some(content);
+    fn cases(&mut self) -> Option<&mut Cases> {
+        if self.cases.is_none() {
+            self.cases = Some(Cases::of(load::for_fix(self.layout.sweep.as_ref()?, Syntax::Json).ok()?));
         }
-        self.content.as_mut()
+        self.cases.as_mut()
     }
 
     /// Adds `incoming` as a case if it fits the template as that stands, and returns its id.
@@ -103,15 +89,7 @@ impl Extension {
     /// `taken` holds the sanitized ids that the case must not get, and gains the new one.
     pub fn append(&mut self, incoming: &Incoming, taken: &mut HashSet<String>) -> Option<String> {
         let fit = fit_to(incoming, &self.template)?;
-        let Content { cases, namer, .. } = self.content()?;
-        let mut case = case_of(&fit, incoming);
-        if let Some(last) = cases.last() {
-            order_like(&mut case["values"], &last["values"]);
-        }
-        namer.observe(&case);
-        cases.push(case);
-        let id = namer.name_last(cases, taken);
-        cases.last_mut()?["id"] = id.as_str().into();
+        let id = self.cases()?.add(case_of(&fit, incoming), taken);
         taken.insert(sanitize(&id));
         self.tests.push((id.clone(), Some(incoming.identity)));
         Some(id)
@@ -131,54 +109,32 @@ impl Extension {
         }
         let widened = load::for_fix(&File::in_memory(TEMPLATE_FILE, editor.finish()), Syntax::Json).ok()?;
         fit_to(incoming, &widened)?;
-        let content = self.content()?;
-        if widenings.iter().any(|widening| content.cases.iter().any(|case| widening.is_taken_in(case))) {
-            return None;
-        }
-        let old_values = OldValues::of(&widenings);
-        for case in &mut content.cases {
-            let absent: Vec<i64> =
-                case["absent_tensors"].as_array().into_iter().flatten().filter_map(Json::as_i64).collect();
-            merge_json(case, &json!({"values": old_values.for_case(&absent)}));
-        }
-        content.observe_all();
+        self.cases()?.widen(&widenings)?;
         (self.template, self.is_widened) = (widened, true);
         Some(widenings.into_iter().map(|widening| widening.path).collect())
     }
 
     /// The changes to the sweep's files, once every old and new case is seen to come out right.
     pub fn finish(self) -> Result<Vec<FileChange>, Refusal> {
-        let Some(Content { document, cases, old_cases, .. }) =
-            self.content.filter(|content| content.cases.len() > content.old_cases)
-        else {
-            return Ok(Vec::new());
-        };
+        let Some(cases) = self.cases.filter(|cases| !cases.added.is_empty()) else { return Ok(Vec::new()) };
         let template = self.template.with_source(self.template.source());
         let mut changes = Vec::new();
-        if let Some((sweep, list)) = document.as_ref().and_then(|sweep| Some((sweep, sweep.root().get("cases")?))) {
+        if let Some((sweep, list)) = cases.document.as_ref().and_then(|sweep| Some((sweep, sweep.root().get("cases")?)))
+        {
             let mut editor = Editor::new(sweep);
             if self.is_widened {
-                list.items().zip(&cases).for_each(|(case, merged)| insert_missing(&mut editor, case, merged));
+                list.items().zip(&cases.widened).for_each(|(case, merged)| insert_missing(&mut editor, case, merged));
                 changes.extend(self.layout.graph.iter().map(|file| FileChange::rewrite(file, &*template)));
             }
-            editor.append_items(list, &cases[old_cases..]);
+            editor.append_items(list, &cases.added);
             changes.push(FileChange::rewrite(sweep.file(), editor.finish()));
         } else {
-            let sweep = Json::from_iter([("version", Json::from(1)), ("cases", cases.into())]);
+            let sweep = Json::from_iter([("version", Json::from(1)), ("cases", cases.added.into())]);
             changes.push(FileChange::create(self.layout.key.clone() + TEMPLATE_FILE, template));
             changes.push(FileChange::create(self.layout.key.clone() + SWEEP_FILE, pretty_json(&sweep)));
         }
         confirm(&self.layout, &changes, self.tests.iter().map(|(id, identity)| (id.as_str(), *identity)))?;
         Ok(changes)
-    }
-}
-
-impl Content {
-    fn observe_all(&mut self) {
-        self.namer = Namer::default();
-        for case in &self.cases {
-            self.namer.observe(case);
-        }
     }
 }
 
@@ -223,27 +179,4 @@ fn case_of(fit: &Fit, incoming: &Incoming) -> Json {
     }
     case["metadata"] = incoming.metadata(&fit.uids);
     case
-}
-
-/// With the keys of `order` first.
-fn in_order(members: Map<String, Json>, order: &[&str]) -> Json {
-    let mut members: Vec<(String, Json)> = members.into_iter().collect();
-    members.sort_by_key(|(key, _)| order.iter().position(|first| first == key).unwrap_or(order.len()));
-    members.into_iter().collect()
-}
-
-/// Puts keys, at any depth, in the order that the sweep's last case has them.
-fn order_like(value: &mut Json, model: &Json) {
-    match (&mut *value, model) {
-        (Json::Array(items), Json::Array(models)) => {
-            items.iter_mut().zip(models).for_each(|(item, model)| order_like(item, model));
-        }
-        (Json::Object(members), Json::Object(models)) => {
-            for (key, member) in members.iter_mut() {
-                order_like(member, models.get(key).unwrap_or(&Json::Null));
-            }
-            *value = in_order(std::mem::take(members), &models.keys().map(String::as_str).collect::<Vec<_>>());
-        }
-        _ => {}
-    }
 }

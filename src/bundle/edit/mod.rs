@@ -1,5 +1,6 @@
 //! Changes to bundles, for fixes and for `import`. Each is checked by expanding its result.
 
+mod cases;
 pub mod drop_copies;
 mod extension;
 mod fit;

@@ -1,5 +1,6 @@
 //! Case ids and folder names, exactly as upstream's scripts choose them.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
@@ -57,12 +58,18 @@ struct Traits {
 }
 
 /// Which traits differ between the cases of a sweep. Only those appear in ids.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 struct Varying {
     dims: bool,
     data_type: bool,
     layout: bool,
     settings: BTreeSet<String>,
+}
+
+impl Varying {
+    fn count(&self) -> usize {
+        usize::from(self.dims) + usize::from(self.data_type) + usize::from(self.layout) + self.settings.len()
+    }
 }
 
 /// Names each new case of one sweep, in time that does not grow with the sweep.
@@ -84,8 +91,8 @@ struct Stem {
 }
 
 impl Namer {
-    pub fn observe(&mut self, case: &Json) {
-        let (traits, mut varying) = (Traits::of(&case["values"]), self.varying.clone());
+    pub fn observe(&mut self, case: Node<'_>) {
+        let (traits, known, varying) = (Traits::of(case.get("values")), self.varying.count(), &mut self.varying);
         if traits.has_tensors {
             let first = self.traits.get(*self.first_with_tensors.get_or_insert(self.traits.len())).unwrap_or(&traits);
             varying.dims |= first.dims != traits.dims;
@@ -93,45 +100,51 @@ impl Namer {
             varying.layout |= first.dims != traits.dims || first.strides != traits.strides;
         }
         for (key, value) in traits.settings.iter().filter(|(_, value)| !value.is_object()) {
-            if self.first_settings.entry(key.clone()).or_insert_with(|| value.clone()) != value {
-                varying.settings.insert(key.clone());
+            match self.first_settings.get(key) {
+                Some(first) if first == value || varying.settings.contains(key) => {}
+                Some(_) => drop(varying.settings.insert(key.clone())),
+                None => drop(self.first_settings.insert(key.clone(), value.clone())),
             }
         }
-        if varying != self.varying {
-            (self.varying, self.stems, self.stemmed) = (varying, HashMap::default(), 0);
+        if varying.count() > known {
+            (self.stems, self.stemmed) = (HashMap::default(), 0);
         }
         self.traits.push(traits);
     }
 
-    /// The id for the last of `cases`, all of which have been observed. `taken` holds sanitized ids.
-    pub fn name_last(&mut self, cases: &[Json], taken: &HashSet<String>) -> String {
+    /// The id for the case observed last. `taken` holds sanitized ids.
+    pub fn name_last(&mut self, hash_of: impl Fn(usize) -> String, taken: &HashSet<String>) -> String {
         let mut stem = String::new();
         for (number, traits) in self.traits.iter().enumerate().skip(self.stemmed) {
             stem = traits.stem(&self.varying);
             self.stems.entry(stem.clone()).or_default().unhashed.push(number);
         }
         self.stemmed = self.traits.len();
-        let hash = cases.last().map(short_hash).unwrap_or_default();
+        let hash = LazyCell::new(|| hash_of(self.traits.len().saturating_sub(1)));
         let mut id = stem.clone();
         if let Some(sharers) =
             self.stems.get_mut(&stem).filter(|sharers| sharers.unhashed.len() + sharers.hashes.len() > 1)
         {
             for number in sharers.unhashed.drain(..) {
-                *sharers.hashes.entry(short_hash(&cases[number])).or_default() += 1;
+                *sharers.hashes.entry(hash_of(number)).or_default() += 1;
             }
-            id = match sharers.hashes.get(&hash) {
-                Some(copies @ 2..) => format!("{stem}_{hash}_{copies}"),
-                _ => format!("{stem}_{hash}"),
+            id = match sharers.hashes.get(&*hash) {
+                Some(copies @ 2..) => format!("{stem}_{}_{copies}", *hash),
+                _ => format!("{stem}_{}", *hash),
             };
         }
-        let retried = format!("{id}_{hash}");
+        let is_free = |id: &String| !taken.contains(&sanitize(id));
+        if is_free(&id) {
+            return id;
+        }
+        let retried = format!("{id}_{}", *hash);
         let numbered = (2_u64..).map(|number| format!("{retried}_{number}"));
-        [id, retried.clone()].into_iter().chain(numbered).find(|id| !taken.contains(&sanitize(id))).unwrap_or_default()
+        [retried.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     }
 }
 
 /// Upstream encodes the canonical text a second time, as a JSON string.
-fn short_hash(case: &Json) -> String {
+pub fn short_hash(case: &Json) -> String {
     let or_empty = |value: Option<&Json>| value.cloned().unwrap_or_else(|| json!({}));
     let metadata = &case["metadata"];
     let identity = json!({"inputs": or_empty(metadata.get("inputs")), "seed": metadata["seed"], "values": or_empty(case.get("values"))});
@@ -139,21 +152,18 @@ fn short_hash(case: &Json) -> String {
 }
 
 impl Traits {
-    fn of(values: &Json) -> Self {
-        let numbers = |list: &Json| list.as_array().into_iter().flatten().filter_map(Json::as_i64).collect::<Vec<_>>();
-        let lead = lead_shape(values["tensors"].as_array().into_iter().flatten(), |entry| numbers(&entry["dims"]));
-        let (entry, dims) = lead.unwrap_or((&Json::Null, Vec::new()));
+    fn of(values: Option<Node<'_>>) -> Self {
+        let numbers = |entry: Node<'_>, key| entry.list(key).filter_map(Node::as_int).collect::<Vec<_>>();
+        let text = |holder: Option<Node<'_>>, key| holder?.get(key)?.as_str().map(str::to_owned);
+        let lead = values.and_then(|values| lead_shape(values.list("tensors"), |entry| numbers(*entry, "dims")));
+        let (entry, dims) = lead.unzip();
+        let settings = values.and_then(|values| values.get("attributes")).into_iter().flat_map(Node::members);
         Self {
-            has_tensors: !entry.is_null(),
-            dims,
-            strides: numbers(&entry["strides"]),
-            data_type: values["io_data_type"].as_str().or(entry["data_type"].as_str()).map(str::to_owned),
-            settings: values["attributes"]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(key, value)| (key.clone(), value.clone()))
-                .collect(),
+            has_tensors: entry.is_some(),
+            dims: dims.unwrap_or_default(),
+            strides: entry.map(|entry| numbers(entry, "strides")).unwrap_or_default(),
+            data_type: text(values, "io_data_type").or_else(|| text(entry, "data_type")),
+            settings: settings.map(|setting| (setting.name.to_owned(), setting.value.to_json())).collect(),
         }
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::bundle::layout::Layout;
@@ -23,11 +22,11 @@ pub struct Captures {
 /// Each capture below `folder`, in the order of their paths, with the name of its C++ test.
 pub fn capture_layouts(folder: &Path) -> Result<Vec<(String, Layout)>> {
     let (top, files) = files_below(folder)?;
-    let by_path: HashMap<&str, &File> = files.iter().map(|file| (file.path(), file)).collect();
     let capture = |file: &File| {
         let (suite, case) = path::split(path::below(path::parent(file.path()), &top)?);
         let stem = file.path().strip_suffix(".json").filter(|stem| path::name(stem) == case)?;
-        let metadata = by_path.get(format!("{stem}.meta.json").as_str()).copied().cloned();
+        let metadata = format!("{stem}.meta.json");
+        let metadata = files.binary_search_by_key(&&*metadata, File::path).ok().map(|place| files[place].clone());
         let layout = Layout {
             key: file.path().to_owned(),
             root: top.clone(),
@@ -37,7 +36,7 @@ pub fn capture_layouts(folder: &Path) -> Result<Vec<(String, Layout)>> {
         };
         Some((format!("{suite}.{case}"), layout))
     };
-    let captures: Vec<_> = files.iter().filter_map(capture).collect();
+    let captures: Vec<_> = files.par_iter().filter_map(capture).collect();
     if captures.is_empty() {
         return Err(Failure::new(format!("{} holds no capture", folder.display()))
             .help("name the folder that `--capture-bundles` wrote, which holds `SUITE/CASE/CASE.json`"));
@@ -49,13 +48,13 @@ impl Captures {
     pub fn read(folder: &Path, outcome: &mut Outcome) -> Result<Self> {
         let (sources, layouts): (Vec<String>, Vec<Layout>) = capture_layouts(folder)?.into_iter().unzip();
         let progress = Progress::new("Reading captures", layouts.len());
-        let read = |layout: &Layout| {
-            let mut capture = Summary::of(layout, Reading { checks: CAPTURE_CHECKS, with_draws: true });
+        let read = |layout: Layout| {
+            let mut capture = Summary::of(&layout, Reading { checks: CAPTURE_CHECKS, with_draws: true });
             capture.graph = None;
             progress.advance(1);
             capture
         };
-        let mut bundles: Vec<Summary> = layouts.par_iter().map(read).collect();
+        let mut bundles: Vec<Summary> = layouts.into_par_iter().map(read).collect();
         for capture in &mut bundles {
             let mut own = std::mem::take(&mut capture.outcome);
             // Captures are scratch files, so only what makes one unusable matters.

@@ -138,5 +138,5 @@ fn append<'a>(
         done.push(format!("appended it to {} as case {}", quote(host.below_root()), quote(&id)));
         removals.extend(graph.files().map(FileChange::remove));
     }
-    Ok(Plan { changes: [sweep.finish()?, removals].concat(), done })
+    Ok(Plan { changes: sweep.finish()?.into_iter().chain(removals).collect(), done })
 }

@@ -1,5 +1,7 @@
 //! An open repository that all threads can read objects from.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,10 +12,17 @@ use super::subprocess;
 use crate::failure::{Context, Failure, Result};
 use crate::snapshot::file::{MAX_FILE_BYTES, ReadError};
 
+/// Gitoxide applies a delta in one buffer that holds two versions and the delta itself.
+const MAX_ALLOCATION: u64 = MAX_FILE_BYTES / 4 * 9;
+/// A blob with a finding is read again for its spans. These sizes are slow to inflate and cheap to keep.
+const KEPT_SIZES: Range<usize> = 1 << 19..1 << 23;
+const KEPT_BLOBS: usize = 4;
+
 pub struct Repository {
     shared: gix::ThreadSafeRepository,
     /// Idle handles. Each has its own caches and serves one thread at a time.
     handles: Mutex<Vec<gix::Repository>>,
+    kept: Mutex<VecDeque<(ObjectId, Vec<u8>)>>,
     top: PathBuf,
     pub(super) git_dir: PathBuf,
     pub(super) index_path: PathBuf,
@@ -24,7 +33,9 @@ pub struct Repository {
 }
 
 fn open_options() -> gix::open::Options {
-    gix::open::Options::default().bail_if_untrusted(true)
+    gix::open::Options::default()
+        .bail_if_untrusted(true)
+        .config_overrides([format!("gitoxide.objects.allocLimit={MAX_ALLOCATION}")])
 }
 
 impl Repository {
@@ -60,6 +71,7 @@ impl Repository {
             promisor: promisor_remote(&repository),
             shared: repository.clone().into_sync(),
             handles: Mutex::new(vec![repository]),
+            kept: Mutex::default(),
         }))
     }
 
@@ -77,13 +89,33 @@ impl Repository {
     }
 
     pub fn read_blob(&self, id: ObjectId) -> std::result::Result<Vec<u8>, ReadError> {
-        let damaged = |error: gix::Error| ReadError::Failed(format!("{error:#}"));
-        self.with(|repository| match repository.try_find_header(id).map_err(damaged)? {
-            Some(header) if header.size() > MAX_FILE_BYTES => Err(ReadError::TooLarge(header.size())),
-            Some(_) => Ok(repository.find_object(id).map_err(damaged)?.detach().data),
-            None if self.promisor.is_some() => Err(ReadError::NotFetched),
-            None => Err(ReadError::Failed(format!("git's object {id} is missing; run `git fsck`"))),
-        })
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, bytes)) = kept().iter().find(|(kept, _)| *kept == id) {
+            return Ok(bytes.clone());
+        }
+        let bytes = self.with(|repository| self.inflate(repository, id))?;
+        if KEPT_SIZES.contains(&bytes.len()) {
+            let (copy, mut kept) = (bytes.clone(), kept());
+            kept.truncate(KEPT_BLOBS - 1);
+            kept.push_front((id, copy));
+        }
+        Ok(bytes)
+    }
+
+    /// The size is asked for only after a failure, since that costs as much as reading a small blob.
+    fn inflate(&self, repository: &gix::Repository, id: ObjectId) -> std::result::Result<Vec<u8>, ReadError> {
+        match repository.try_find_object(id) {
+            Ok(Some(blob)) if blob.data.len() as u64 > MAX_FILE_BYTES => {
+                Err(ReadError::TooLarge(blob.data.len() as u64))
+            }
+            Ok(Some(blob)) => Ok(blob.detach().data),
+            Ok(None) if self.promisor.is_some() => Err(ReadError::NotFetched),
+            Ok(None) => Err(ReadError::Failed(format!("git's object {id} is missing; run `git fsck`"))),
+            Err(error) => Err(match repository.find_header(id) {
+                Ok(header) if header.size() > MAX_FILE_BYTES => ReadError::TooLarge(header.size()),
+                _ => ReadError::Failed(format!("{error:#}")),
+            }),
+        }
     }
 
     /// Fetches those of `ids` that a partial clone lacks.

@@ -40,8 +40,7 @@ pub struct Import {
 pub fn plan(job: &Job<'_>, request: &Request<'_>) -> Result<std::result::Result<Import, Outcome>> {
     let layouts = Finder::new(job.config, &[]).bundles(job.files, &BTreeSet::from([request.root.to_owned()]))?;
     let is_migration = request.sources.iter().any(|source| source.is_capture);
-    let neighbourhood =
-        Neighbourhood::for_import(request.sources.iter().map(|source| (&source.incoming.graph, &*source.operation)));
+    let neighbourhood = Neighbourhood::for_import(request.sources.iter().map(|source| &source.incoming.graph));
     let mut outcome = Outcome::default();
     // A capture's C++ test may be placed in a bundle of any other shape.
     let neighbourhood = Some(&neighbourhood).filter(|_| !is_migration);

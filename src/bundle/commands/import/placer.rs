@@ -1,17 +1,13 @@
 //! Decides where each graph goes: nowhere if it is there already, else into the first sweep that will have it.
 
-use std::hash::BuildHasher;
-
-use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::{Request, Source};
 use crate::bundle::edit::{Extension, topology_name};
 use crate::bundle::layout::{Layout, SWEEP_FILE, sanitize};
-use crate::bundle::model::{Graph, Identity, Value, placeholder_path};
+use crate::bundle::model::{Frame, Identity};
 use crate::bundle::scope::TestRef;
-use crate::bundle::summary::Summary;
-use crate::document::Document;
+use crate::bundle::summary::{Reading, Summary};
 use crate::snapshot::path;
 
 /// A test in the tree: its file, and its id.
@@ -39,24 +35,26 @@ pub struct Placer<'a> {
     tests: HashMap<Identity, Address>,
     cpp_tests: HashMap<String, Vec<(Option<Identity>, Address)>>,
     extensions: Vec<Extension>,
-    /// The extensions of each tier by [`frame`], in the order of their paths.
-    by_frame: HashMap<(String, Option<u64>), Vec<usize>>,
+    by_tier_and_frame: HashMap<(String, Frame), Vec<usize>>,
     /// For each path below the tiers, the sanitized ids in use. Tiers must not reuse an id.
     ids: HashMap<String, HashSet<String>>,
+    /// By the same paths, the bundles whose ids are not among those yet.
+    unread: HashMap<&'a str, Vec<&'a Layout>>,
     suites: HashSet<String>,
     /// For each operation's folder, the first variant that may be free.
     next_variant: HashMap<String, usize>,
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(request: &'a Request<'a>, layouts: &[Layout], bundles: &[Summary]) -> Self {
+    pub fn new(request: &'a Request<'a>, layouts: &'a [Layout], bundles: &[Summary]) -> Self {
         let mut placer = Self {
             request,
             tests: HashMap::default(),
             cpp_tests: HashMap::default(),
             extensions: Vec::new(),
-            by_frame: HashMap::default(),
+            by_tier_and_frame: HashMap::default(),
             ids: HashMap::default(),
+            unread: HashMap::default(),
             suites: layouts.iter().map(|layout| layout.suite().to_lowercase()).collect(),
             next_variant: HashMap::default(),
         };
@@ -67,6 +65,10 @@ impl<'a> Placer<'a> {
                 test.cpp_source(),
                 &(test.record().at.path().to_owned(), test.id().to_owned()),
             );
+        }
+        let read: HashSet<&str> = bundles.iter().map(|bundle| &*bundle.layout.key).collect();
+        for layout in layouts.iter().filter(|layout| layout.runs() && !read.contains(&*layout.key)) {
+            placer.unread.entry(layout.below_tier()).or_default().push(layout);
         }
         for extension in bundles.iter().filter_map(Extension::of) {
             placer.add(extension);
@@ -86,7 +88,7 @@ impl<'a> Placer<'a> {
 
     fn add(&mut self, extension: Extension) -> usize {
         let tier = extension.layout.tier.clone().unwrap_or_default();
-        self.by_frame.entry((tier, frame(extension.template()))).or_default().push(self.extensions.len());
+        self.by_tier_and_frame.entry((tier, Frame::of(extension.template()))).or_default().push(self.extensions.len());
         self.extensions.push(extension);
         self.extensions.len() - 1
     }
@@ -120,10 +122,10 @@ impl<'a> Placer<'a> {
     }
 
     fn write(&mut self, source: &Source) -> Option<Action> {
-        let frames = [frame(&source.incoming.graph), None];
+        let frames = [Frame::of(&source.incoming.graph), Frame::Any];
         let mut hosts: Vec<usize> = frames
             .iter()
-            .filter_map(|frame| self.by_frame.get(&(source.tier.clone(), *frame)))
+            .filter_map(|frame| self.by_tier_and_frame.get(&(source.tier.clone(), *frame)))
             .flatten()
             .copied()
             .collect();
@@ -144,6 +146,9 @@ impl<'a> Placer<'a> {
     fn append(&mut self, host: usize, source: &Source) -> Option<Address> {
         let extension = &mut self.extensions[host];
         let taken = self.ids.entry(extension.layout.below_tier().to_owned()).or_default();
+        for twin in self.unread.remove(extension.layout.below_tier()).unwrap_or_default() {
+            taken.extend(Summary::of(twin, Reading::default()).tests.iter().map(|test| sanitize(&test.id)));
+        }
         let id = extension.append(&source.incoming, taken)?;
         Some((extension.layout.key.clone() + SWEEP_FILE, id))
     }
@@ -175,23 +180,4 @@ impl<'a> Placer<'a> {
     pub fn into_extensions(self) -> Vec<Extension> {
         self.extensions
     }
-}
-
-/// A hash of what a graph must share with a template to fit it, even widened: all names, and the ports in use.
-/// `None` for a template that leaves any of that to its cases.
-fn frame(document: &Document) -> Option<u64> {
-    let root = Value::of(document.root());
-    let graph = Graph::of(&root)?;
-    let holders = [graph.root].into_iter().chain(graph.nodes());
-    let mut names: Vec<_> =
-        graph.tensors.iter().map(|tensor| tensor.value.get("name").unwrap_or(tensor.value).node).collect();
-    names.sort_by_key(|name| name.as_str());
-    names.extend(holders.flat_map(|holder| {
-        ["name", "type", "nodes", "tensors", "inputs", "outputs"].map(|key| holder.get(key).unwrap_or(holder).node)
-    }));
-    let ports = graph.ports.iter().map(|port| port.reference);
-    let is_fixed =
-        names.iter().copied().chain(ports.clone().map(|port| port.at)).all(|node| placeholder_path(node).is_none());
-    let names: Vec<_> = names.iter().map(|name| name.as_str()).collect();
-    is_fixed.then(|| FixedState::default().hash_one((names, ports.map(|port| port.place).collect::<Vec<_>>())))
 }
