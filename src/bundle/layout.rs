@@ -1,8 +1,10 @@
 //! Which files make up which bundle. Only paths are looked at.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt, HashSet};
+use indexmap::IndexMap;
 
 use crate::failure::Result;
 use crate::lint::{Config, FileChange, Site};
@@ -182,7 +184,7 @@ impl<'a> Finder<'a> {
     pub fn bundles(&self, files: &dyn Snapshot, roots: &BTreeSet<String>) -> Result<Vec<Layout>> {
         let mut bundles = Vec::new();
         for root in roots {
-            bundles.extend(self.group(&files.files_under(root)?).into_values().filter(|bundle| {
+            bundles.extend(self.group(&files.files_under(root)?).into_iter().filter(|bundle| {
                 let mut main_files = [&bundle.graph, &bundle.sweep].into_iter().flatten();
                 bundle.root == *root && !main_files.any(|file| self.config.excludes(file.path()))
             }));
@@ -190,12 +192,13 @@ impl<'a> Finder<'a> {
         Ok(bundles)
     }
 
-    fn group(&self, files: &[File]) -> BTreeMap<String, Layout> {
+    /// In the order of their keys.
+    fn group(&self, files: &[File]) -> Vec<Layout> {
         let folders_with = |name| -> HashSet<&str> {
             files.iter().filter(|file| file.name() == name).map(|file| path::parent(file.path())).collect()
         };
         let (templates, sweeps) = (folders_with(TEMPLATE_FILE), folders_with(SWEEP_FILE));
-        let mut bundles = BTreeMap::new();
+        let mut bundles = IndexMap::<String, Layout, RandomState>::default();
         for file in files {
             let (folder, name) = path::split(file.path());
             let Some(role) = Role::of(name) else { continue };
@@ -240,7 +243,9 @@ impl<'a> Finder<'a> {
                 Role::Pointer(_) => bundle.pointers.push(file),
             }
         }
-        bundles
+        // The files came sorted, so this has little to do.
+        bundles.sort_keys();
+        bundles.into_values().collect()
     }
 }
 

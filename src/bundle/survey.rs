@@ -58,12 +58,15 @@ impl<'a> Survey<'a> {
         }
         let mut outcome = Outcome::default();
         let covers_a_root = roots.iter().any(|root| job.selection.contains(root));
-        let pasts = job.bases.iter().map(|base| Ok(Past::new(*base, finder.bundles(&base.files, &roots)?)));
+        let (files, bases) = (job.files, job.bases);
+        let past = |base: &Base<'a>| Ok(Past::new(*base, finder.bundles(&base.files, &roots)?));
+        let (layouts, pasts) =
+            rayon::join(|| finder.bundles(files, &roots), || bases.iter().map(past).collect::<Result<_>>());
         let mut survey = Self {
             job,
             reading: Reading { with_draws: job.config.capture_dir.is_some(), ..reading },
-            layouts: finder.bundles(job.files, &roots)?,
-            pasts: pasts.collect::<Result<_>>()?,
+            layouts: layouts?,
+            pasts: pasts?,
             bundles: Vec::new(),
             selected: 0,
             has_all_bundles: false,

@@ -1,5 +1,7 @@
 //! JSON and YAML as one flat, read-only tree whose nodes know where they came from.
 
+#[cfg(test)]
+mod against_python;
 mod builder;
 mod compare;
 mod edit;
@@ -16,9 +18,9 @@ pub use edit::Editor;
 pub use json::token_spans;
 pub use location::{Anchor, Location, Span};
 pub use node::{Member, Node, Scalar};
-pub use pyyaml::{YamlEditor, flow_text, python_float, yaml_text};
+pub use pyyaml::{YamlEditor, flow_text, yaml_text};
 pub use text::{NotUtf8, Text};
-pub use write::{canonical_json, pretty_json};
+pub use write::{canonical_json, pretty_json, python_float};
 
 use crate::snapshot::File;
 

@@ -62,7 +62,7 @@ fn write_parts<'a>(
 pub(super) fn write_scalar(text: &mut String, scalar: &Value) {
     match scalar {
         Value::String(string) => write_string(text, string),
-        Value::Number(number) if number.is_f64() => write_float(text, number.as_f64().unwrap_or_default()),
+        Value::Number(number) if number.is_f64() => text.push_str(&python_float(number.as_f64().unwrap_or_default())),
         other => drop(write!(text, "{other}")),
     }
 }
@@ -89,11 +89,15 @@ pub(super) fn write_string(text: &mut String, string: &str) {
     text.push('"');
 }
 
-/// Rust's debug form has Python's digits and thresholds; only the exponent is spelt otherwise.
-fn write_float(text: &mut String, value: f64) {
-    let digits = format!("{value:?}");
-    match digits.split_once('e').map(|(mantissa, exponent)| (mantissa, exponent.parse::<i32>())) {
-        Some((mantissa, Ok(exponent))) => drop(write!(text, "{mantissa}e{exponent:+03}")),
-        _ => text.push_str(&digits),
+/// A float as Python's `repr` spells it: `0.0`, `1e-05`, `1e+16`.
+pub fn python_float(value: f64) -> String {
+    // Rust's debug form has Python's length and thresholds, but rounds a tie up and not to even.
+    let shortest = format!("{value:?}").to_lowercase();
+    let decimals = shortest.split(['.', 'e']).nth(1).filter(|_| shortest.contains('.')).map_or(0, str::len);
+    let even = if shortest.contains('e') { format!("{value:.decimals$e}") } else { format!("{value:.decimals$}") };
+    let text = if even.parse() == Ok(value) { even } else { shortest };
+    match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
+        None => text,
     }
 }

@@ -115,7 +115,7 @@ fn naming_one_sweep_finds_its_duplicate_elsewhere() {
 #[test]
 fn a_patch_can_make_a_copy_of_a_case_of_another_template() {
     let (repo, other) = (Repo::new(), format!("{ROOT}/quick/Other/Default"));
-    let renamed = with(template(), &[("/tensors/0/name", json!("a"))]);
+    let renamed = with(template(), &[("/tensors/0/name", json!("a2"))]);
     let patch = json!([{"uid": 0, "set": {"name": template()["tensors"][0]["name"]}}]);
     repo.sweep(&[case("a", 4)]).sweep_at(&other, &renamed, &[case("b", 4)]).report("check").passes();
     repo.sweep_at(&other, &renamed, &[with(case("b", 4), &[("/tensor_patches", patch)])]);

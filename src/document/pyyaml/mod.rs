@@ -19,7 +19,7 @@ use std::ops::Range;
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 
 pub use edit::YamlEditor;
-pub use write::{flow_text, python_float, yaml_text};
+pub use write::{flow_text, yaml_text};
 
 use super::builder::Built;
 use super::{Member, Node, Problem, Span};

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use super::outline::Outline;
-use super::{YamlEditor, flow_text, python_float, read, read_whole};
+use super::{YamlEditor, flow_text, read, read_whole};
 use crate::document::builder::Built;
-use crate::document::{Document, Node, Slot};
+use crate::document::{Document, Node, Slot, python_float};
 
 fn loaded(source: &str) -> Option<String> {
     Document::of_yaml(source).map(|document| flow_text(document.root()))
@@ -29,6 +29,7 @@ fn scalars_have_the_types_of_yaml_1_1() {
         assert_eq!(loaded(source).as_deref(), Some(expected));
     }
     assert_eq!([0.0, 1e-5, 0.0001, 1e16, 1.5e300].map(python_float), ["0.0", "1e-05", "0.0001", "1e+16", "1.5e+300"]);
+    assert_eq!(python_float(f64::from(842.117_74_f32)), "842.1177368164062");
 }
 
 #[test]

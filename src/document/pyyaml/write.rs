@@ -1,7 +1,7 @@
 //! Values as PyYAML writes them.
 
 use super::scalar;
-use crate::document::{Node, Slot};
+use crate::document::{Node, Slot, python_float};
 
 /// The value in flow style, on one line.
 pub fn flow_text(node: Node<'_>) -> String {
@@ -44,15 +44,5 @@ pub fn yaml_text(text: &str) -> String {
         text.to_owned()
     } else {
         format!("'{}'", text.replace('\'', "''"))
-    }
-}
-
-/// A float as Python's `repr` spells it: `0.0`, `1e-05`, `1e+16`.
-pub fn python_float(value: f64) -> String {
-    // Rust changes to an exponent at the same sizes, but gives it neither sign nor padding.
-    let text = format!("{value:?}").to_lowercase();
-    match text.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => text,
     }
 }

@@ -33,9 +33,9 @@ pub struct Repository {
 }
 
 fn open_options() -> gix::open::Options {
-    gix::open::Options::default()
-        .bail_if_untrusted(true)
-        .config_overrides([format!("gitoxide.objects.allocLimit={MAX_ALLOCATION}")])
+    // Templates are deltas of one another, more of them than gitoxide's default cache has places for.
+    let settings = [format!("gitoxide.objects.allocLimit={MAX_ALLOCATION}"), "core.deltaBaseCacheLimit=16m".to_owned()];
+    gix::open::Options::default().bail_if_untrusted(true).config_overrides(settings)
 }
 
 impl Repository {
