@@ -40,10 +40,14 @@ def run(bench: Bench) -> None:
         ours = bench.ours(f"`check`, {title}, {megabytes:.0f} MB", "check", "--deny-warnings", top / name)
         bench.compare(top, ours, rapidyaml(top / name))
         if name == "tree":
-                        once.compare(top, ours, pyyaml(top / name))
+            once.compare(top, ours, pyyaml(top / name))
             once.compare(top, ours, prek_builtin("check-yaml", top, "^tree/"))
 
     arguments = ["tensile", "extract", "-i", "medium/gfx942_Cijk.yaml", "-d", "0", "-o", "extracted.yaml"]
     once.compare(top, bench.ours("`tensile extract`, a 4 MB file", *arguments), pyyaml(top / "medium"))
-    ours = bench.ours("`tensile client-config`, a million sizes", "tensile", "client-config", "config.yaml", "-o", "ini")
-    bench.compare(top, ours, Command("Python, printing as many lines", [sys.executable, "-c", PRINT_SIZES, str(bench.scale)]))
+    ours = bench.ours(
+        "`tensile client-config`, a million sizes", "tensile", "client-config", "config.yaml", "-o", "ini"
+    )
+    bench.compare(
+        top, ours, Command("Python, printing as many lines", [sys.executable, "-c", PRINT_SIZES, str(bench.scale)])
+    )

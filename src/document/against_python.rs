@@ -14,7 +14,8 @@ const PRELUDE: &str = "
 import json, sys, yaml
 def load(text):
     try:
-        return yaml.load(text, getattr(yaml, 'CSafeLoader', yaml.SafeLoader))
+        value = yaml.load(text, getattr(yaml, 'CSafeLoader', yaml.SafeLoader))
+        return json.loads(json.dumps(value), parse_constant=lambda _: None)
     except yaml.YAMLError:
         return 'refused'
 ";

@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 
 use super::location::narrow;
 use super::pyyaml::Layout;
-use super::{MAX_ALIASED_NODES, MAX_DEPTH, Problem, Repeat, Slot};
+use super::{MAX_ALIASED_NODES, MAX_DEPTH, Problem, Repeat, Slot, same_key};
 
 /// Up to this many keys, comparing each pair is faster than hashing.
 const SMALL_MAP: usize = 48;
@@ -95,7 +95,7 @@ impl<'source> Builder<'source> {
         };
         if keys.len() <= SMALL_MAP {
             for (position, later) in keys.iter().enumerate() {
-                let same = |key: &&Key| key.len == later.len && text(key) == text(later);
+                let same = |key: &&Key| key.len == later.len && same_key(text(key), text(later));
                 if let Some(earlier) = keys[..position].iter().rfind(same) {
                     record(earlier, later);
                 }

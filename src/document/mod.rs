@@ -17,7 +17,7 @@ mod yaml;
 pub use edit::Editor;
 pub use json::token_spans;
 pub use location::{Anchor, Location, Span};
-pub use node::{Member, Node, Scalar};
+pub use node::{Member, Node, Scalar, same_key};
 pub use pyyaml::{YamlEditor, flow_text, yaml_text};
 pub use text::{NotUtf8, Text};
 pub use write::{canonical_json, pretty_json, python_float};

@@ -185,7 +185,7 @@ impl<'a> Node<'a> {
     fn find_key(self, name: &str) -> Option<u32> {
         let text = self.document.text.as_bytes();
         let mut keys = self.keys().filter(|(_, range)| range.len() == name.len());
-        keys.find(|(_, range)| text.get(range.clone()) == Some(name.as_bytes())).map(|(key, _)| key)
+        keys.find(|(_, range)| text.get(range.clone()).is_some_and(|key| same_key(key, name))).map(|(key, _)| key)
     }
 
     pub fn member(self, name: &str) -> Option<Member<'a>> {
@@ -210,7 +210,8 @@ impl<'a> Node<'a> {
 
     pub fn sorted_members(self) -> Vec<Member<'a>> {
         let mut members: Vec<Member<'a>> = self.members().collect();
-        members.sort_unstable_by_key(|member| member.name);
+        // Keys mostly differ in their first byte, which is found sooner without a call.
+        members.sort_unstable_by(|a, b| a.name.bytes().cmp(b.name.bytes()));
         members
     }
 
@@ -279,7 +280,34 @@ impl<'a> Node<'a> {
     }
 }
 
+/// Equality for keys, most of which are too short to repay a call to `memcmp`.
+#[inline]
+pub fn same_key(one: impl AsRef<[u8]>, other: impl AsRef<[u8]>) -> bool {
+    fn same_ends<const N: usize>(one: &[u8], other: &[u8]) -> bool {
+        one.first_chunk::<N>() == other.first_chunk() && one.last_chunk::<N>() == other.last_chunk()
+    }
+    let (one, other) = (one.as_ref(), other.as_ref());
+    match one.len() {
+        len if len != other.len() => false,
+        2..4 => same_ends::<2>(one, other),
+        4..8 => same_ends::<4>(one, other),
+        8..=16 => same_ends::<8>(one, other),
+        _ => one == other,
+    }
+}
+
 #[expect(clippy::cast_possible_truncation, reason = "the value is whole and in range")]
 fn whole_number(value: f64) -> Option<i64> {
     (value.fract() == 0.0 && value.abs() < 9.2e18).then_some(value as i64)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_byte_of_a_key_counts() {
+        for key in (0..20).map(|len| "k".repeat(len)) {
+            assert!(super::same_key(&key, &key) && !super::same_key(&key, format!("{key}k")));
+            assert!((0..key.len()).all(|at| !super::same_key(format!("{}x{}", &key[..at], &key[at + 1..]), &key)));
+        }
+    }
 }

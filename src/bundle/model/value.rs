@@ -5,7 +5,7 @@
 
 use serde_json::Value as Json;
 
-use crate::document::{Member, Node, Scalar};
+use crate::document::{Member, Node, Scalar, same_key};
 
 #[derive(Clone)]
 pub struct Value<'a> {
@@ -63,7 +63,7 @@ impl<'a> Value<'a> {
 
     #[inline]
     pub fn field(&self, name: &str) -> Option<&Field<'a>> {
-        self.fields().iter().find(|field| field.name == name)
+        self.fields().iter().find(|field| same_key(field.name, name))
     }
 
     #[inline]

@@ -2,7 +2,7 @@ use super::Check;
 use crate::bundle::expand::Template;
 use crate::bundle::model::schema::{self, DATA_TYPES, Key, Presence, RUNTIME_FLAG, Type};
 use crate::bundle::model::{Bundle, Cost, Graph, Tensor, Test, Value};
-use crate::document::{Node, Scalar};
+use crate::document::{Node, Scalar, same_key};
 use crate::lint::{Finding, Level, Rule, Runs};
 use crate::wording::{quote, suggest};
 
@@ -203,7 +203,7 @@ fn misfit<'a>(value: &Value<'a>, holds: Type) -> Option<Node<'a>> {
         Type::Bool => node.as_bool().is_some(),
         Type::Uid => node.as_int().is_some(),
         Type::Whole => is_whole(node),
-        Type::Element => node.as_str().is_some_and(|name| DATA_TYPES.contains(&name)),
+        Type::Element => node.as_str().is_some_and(|name| DATA_TYPES.iter().any(|known| same_key(known, name))),
         Type::Constant => node.is_number() || node.as_bool().is_some(),
         Type::Object => node.is_map(),
     };
