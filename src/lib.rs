@@ -9,6 +9,8 @@ mod document;
 mod engine;
 mod failure;
 mod fix;
+#[cfg(feature = "fuzzing")]
+pub mod fuzzing;
 mod lint;
 mod progress;
 mod registry;

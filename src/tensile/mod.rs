@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 
 use crate::lint::Family;
 
+#[cfg(feature = "fuzzing")]
+pub use model::{MAX_SIZES, SizeRange};
 pub use tables::Tables;
 
 pub static FAMILY: Family = Family {

@@ -11,6 +11,8 @@ mod rules;
 use std::collections::BTreeSet;
 
 pub use audit::Audit;
+#[cfg(feature = "fuzzing")]
+pub use evidence::{Offline, RunLog};
 pub use evidence::{Sources, Translator};
 
 use crate::lint::Family;

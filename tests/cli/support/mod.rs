@@ -1,10 +1,12 @@
 //! What the tests share: a scratch repository, and small bundles to put in it.
 
 mod bundles;
+mod damage;
 mod repo;
 mod run;
 
 pub use bundles::*;
+pub use damage::damaged;
 pub use repo::{BINARY, Repo, project_path};
 pub use run::Run;
 

@@ -1,0 +1,2 @@
+bundles:
+  census: census.json
