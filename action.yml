@@ -15,7 +15,7 @@ inputs:
     description: More arguments for `sweeplint check`, separated by white space, such as `--deny-warnings`.
     default: ""
   sarif-file:
-    description: Also write the findings to this file, for github/codeql-action/upload-sarif.
+    description: Also write all findings of the tree to this file, for github/codeql-action/upload-sarif.
     default: ""
   working-directory:
     description: The checkout to check.

@@ -3,14 +3,17 @@
 set -euo pipefail
 
 command=("$RUNNER_TEMP/sweeplint/bin/sweeplint" check)
-if [ -n "${BASE:-}" ]; then
-    command+=(--since "$BASE" --to HEAD)
-fi
 # Split at white space only: no quoting, globbing or substitution applies.
 read -r -d '' -a arguments <<<"${INPUT_ARGS:-}" || true
 command+=(${arguments[@]+"${arguments[@]}"})
 
+# Code scanning takes each upload for all that is wrong, and closes the alerts that it lacks.
 if [ -n "${INPUT_SARIF_FILE:-}" ]; then
-    "${command[@]}" --format sarif --output-file="$INPUT_SARIF_FILE" || [ $? -eq 1 ]
+    whole=()
+    for word in "${command[@]}"; do [ "$word" = --show-existing ] || whole+=("$word"); done
+    "${whole[@]}" --format sarif --output-file="$INPUT_SARIF_FILE" || [ $? -eq 1 ]
+fi
+if [ -n "${BASE:-}" ]; then
+    command+=(--since "$BASE" --to HEAD)
 fi
 exec "${command[@]}" --format github

@@ -47,6 +47,13 @@ false) ;;
 *) fail "The input all must be true or false." ;;
 esac
 if [ -n "${INPUT_SINCE:-}" ]; then
+    # Only this checkout can say what HEAD~1 is, and it needs the history for that.
+    if [[ $INPUT_SINCE =~ ^HEAD[~^] ]] && is_shallow; then
+        for depth in --depth=64 --unshallow; do
+            git rev-parse --verify --quiet "$INPUT_SINCE" >/dev/null && break
+            git fetch --quiet --no-tags "$depth" origin "$(git rev-parse HEAD)" || break
+        done
+    fi
     # A shallow checkout has no origin/main, but the remote has main.
     commit=$(reach "$INPUT_SINCE") || require "${INPUT_SINCE#origin/}"
     finish "$commit"

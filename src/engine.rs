@@ -8,7 +8,8 @@ use crate::fix::{Mode, Session};
 use crate::lint::rules::unused_allow;
 use crate::lint::{CONFIG_FILE, CensusSource, Config, Job, Outcome, Rule, Runs, Selection, baseline};
 use crate::registry;
-use crate::snapshot::{Change, Draft, File, Overlay, Snapshot, WorkTree, Workspace, require_existing};
+use crate::snapshot::{Change, Draft, File, Overlay, Snapshot, WorkTree, Workspace, path, require_existing};
+use crate::wording::quote;
 
 /// The choices of the command line that bear on what is found and fixed.
 #[derive(Clone, Default)]
@@ -62,7 +63,7 @@ pub fn in_work_tree<T>(
     work: impl FnOnce(&Job<'_>) -> Result<T>,
 ) -> Result<T> {
     let run = Run::new(workspace, paths, configuration(workspace, options)?);
-    run.with_job(Subject::Tree(&WorkTree::new(workspace, paths)?), &Draft::new(), work)
+    run.command(Subject::Tree(&WorkTree::new(workspace, paths)?), work)
 }
 
 /// Gives one family's command a job over all of a change. No census is read.
@@ -74,7 +75,7 @@ pub fn in_change<T>(
 ) -> Result<T> {
     let mut config = configure(workspace, change.after().file(CONFIG_FILE)?, options)?;
     (config.census, config.capture_dir) = (None, None);
-    Run::new(workspace, &[String::new()], config).with_job(Subject::Change(change), &Draft::new(), work)
+    Run::new(workspace, &[String::new()], config).command(Subject::Change(change), work)
 }
 
 /// The workspace of a folder given as `--bundle-dir`, and the folder's path in it.
@@ -87,7 +88,7 @@ pub fn bundle_root(named: &Path) -> Result<(Workspace, String)> {
 /// The configuration as the work tree has it.
 pub fn configuration(workspace: &Workspace, options: &Options) -> Result<Config> {
     let location = workspace.top().join(workspace.home()).join(CONFIG_FILE);
-    configure(workspace, location.exists().then(|| File::on_disk(&location)), options)
+    configure(workspace, File::if_there(&location), options)
 }
 
 fn configure(workspace: &Workspace, found: Option<File>, options: &Options) -> Result<Config> {
@@ -145,15 +146,48 @@ impl<'a> Run<'a> {
         work(&Job { files: &Overlay { under, draft }, bases: &bases, committed: &committed, selection, config })
     }
 
+    /// A command's answer would be wrong if part of the tree could not be listed.
+    fn command<T>(&self, subject: Subject<'_>, work: impl FnOnce(&Job<'_>) -> Result<T>) -> Result<T> {
+        self.with_job(subject, &Draft::new(), |job| {
+            let answer = work(job)?;
+            unlisted(job).into_iter().next().map_or(Ok(answer), Err)
+        })
+    }
+
     fn check(&self, subject: Subject<'_>, draft: &Draft) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         for family in registry::FAMILIES {
             outcome.absorb(self.with_job(subject, draft, family.check)?);
         }
+        outcome.failures.extend(self.with_job(subject, draft, unlisted));
+        outcome.notes.extend(self.with_job(subject, draft, omissions));
         let is_whole_tree = matches!(subject, Subject::Tree(_)) && self.selection.contains(self.workspace.home());
         apply_config(&self.config, &mut outcome, is_whole_tree);
         Ok(outcome)
     }
+}
+
+fn unlisted(job: &Job<'_>) -> Vec<Failure> {
+    let edges = job.files.edges().into_iter().filter(|(folder, _)| !job.config.excludes_all_of(folder));
+    edges.filter_map(|(folder, edge)| edge.failure(&folder)).collect()
+}
+
+/// What the user asked for by name, and did not get.
+fn omissions(job: &Job<'_>) -> Vec<String> {
+    let lack = |rule: &Rule| match rule.runs {
+        Runs::InAChange if job.bases.is_empty() => Some("--staged or --since"),
+        Runs::WithMigration if job.config.census.is_none() && job.config.capture_dir.is_none() => {
+            Some("a census or captures")
+        }
+        Runs::WithLogs => Some("`sweeplint translations`"),
+        _ => None,
+    };
+    let idle = job
+        .config
+        .selected()
+        .filter_map(|rule| Some(format!("`{}` did not run: it needs {}.", rule.name, lack(rule)?)));
+    let excluded = job.selection.paths().filter(|path| job.config.excludes_all_of(path)).min();
+    idle.chain(excluded.map(|path| format!("The configuration excludes {}.", quote(path::name(path))))).collect()
 }
 
 /// Drops the findings that the user has turned off, excluded or allowed, and sets the levels of the rest.

@@ -77,6 +77,10 @@ impl Layout {
         self.graph.is_some() && self.hidden_by.is_none() && (self.sweep.is_some() || !self.is_sweep())
     }
 
+    pub fn is_excluded(&self, config: &Config) -> bool {
+        [&self.graph, &self.sweep].into_iter().flatten().any(|file| config.excludes(file.path()))
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &File> {
         [&self.sweep, &self.graph, &self.metadata, &self.support].into_iter().flatten().chain(&self.pointers)
     }
@@ -182,12 +186,18 @@ impl<'a> Finder<'a> {
 
     /// The bundles of `roots`, less the excluded ones.
     pub fn bundles(&self, files: &dyn Snapshot, roots: &BTreeSet<String>) -> Result<Vec<Layout>> {
+        let mut bundles = self.bundles_excluded_or_not(files, roots)?;
+        bundles.retain(|bundle| !bundle.is_excluded(self.config));
+        Ok(bundles)
+    }
+
+    pub fn bundles_excluded_or_not(&self, files: &dyn Snapshot, roots: &BTreeSet<String>) -> Result<Vec<Layout>> {
         let mut bundles = Vec::new();
         for root in roots {
-            bundles.extend(self.group(&files.files_under(root)?).into_iter().filter(|bundle| {
-                let mut main_files = [&bundle.graph, &bundle.sweep].into_iter().flatten();
-                bundle.root == *root && !main_files.any(|file| self.config.excludes(file.path()))
-            }));
+            if self.named_root(root).is_some() {
+                files.follow_links_under(root)?;
+            }
+            bundles.extend(self.group(&files.files_under(root)?).into_iter().filter(|bundle| bundle.root == *root));
         }
         Ok(bundles)
     }

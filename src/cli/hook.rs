@@ -42,7 +42,11 @@ impl Arguments {
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
         let (change, unstaged) =
             if let (Some(from), Some(to)) = (variable("PRE_COMMIT_FROM_REF"), variable("PRE_COMMIT_TO_REF")) {
-                (Change::since(&workspace, &from, Some(&to))?, Vec::new())
+                let change = match variable("PRE_COMMIT_REMOTE_NAME") {
+                    Some(remote) => Change::of_push(&workspace, &from, &to, &remote)?,
+                    None => Change::since(&workspace, &from, Some(&to))?,
+                };
+                (change, Vec::new())
             } else {
                 let change = Change::staged(&workspace)?;
                 let unstaged = change.untouched(&workspace, &self.files)?;

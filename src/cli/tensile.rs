@@ -144,10 +144,7 @@ impl Arguments {
     fn tables(&self) -> Result<Tables> {
         let workspace = Workspace::holding(&[PathBuf::from(".")], CONFIG_FILE)?.swap_remove(0).0;
         let config = engine::configuration(&workspace, &Options { config: self.config.clone(), ..Options::default() })?;
-        Tables::configured(&config, |path| {
-            let location = workspace.top().join(path);
-            Ok(location.exists().then(|| File::on_disk(&location)))
-        })
+        Tables::configured(&config, |path| Ok(File::if_there(&workspace.top().join(path))))
     }
 }
 

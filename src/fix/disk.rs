@@ -22,6 +22,11 @@ pub fn check_writable(location: &Path, boundary: &Path) -> Result<(), &'static s
             return Err("is read-only");
         }
     }
+    let folder = location.ancestors().skip(1).find_map(|folder| folder.metadata().ok());
+    // On Windows that attribute of a folder does not bar writing.
+    if cfg!(unix) && folder.is_some_and(|folder| folder.permissions().readonly()) {
+        return Err("lies in a read-only folder");
+    }
     if is_inside(location, boundary) { Ok(()) } else { Err("lies outside the tree, behind a link") }
 }
 

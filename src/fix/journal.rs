@@ -64,7 +64,7 @@ impl Journal {
             before: hash(write.before.as_deref()),
             after: hash(write.after.as_deref()),
         };
-        let entries: Vec<Vec<Entry>> = groups.iter().map(|group| group.iter().map(entry).collect()).collect();
+        let entries: Vec<Vec<Entry>> = groups.par_iter().map(|group| group.iter().map(entry).collect()).collect();
         self.lock.append(&serde_json::to_vec(&entries)?)?;
         groups
             .par_iter()
@@ -83,6 +83,10 @@ impl Journal {
             let (Some(content), location) = (content, self.copy_of(&write.path, side)) else { continue };
             fs::create_dir_all(self.folder.join(path::parent(&write.path)))?;
             remove(&location)?;
+            // The old file is only ever replaced, so a second name for it is as good as a copy.
+            if side == Side::Old && fs::hard_link(self.folder.join(&write.path), &location).is_ok() {
+                continue;
+            }
             let mut file = fs::File::create_new(&location)?;
             if let Some(permissions) = &permissions {
                 file.set_permissions(permissions.clone())?;

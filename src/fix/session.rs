@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::disk::{self, Match};
 use super::journal::{Journal, Write};
 use crate::failure::{Context, Failure, Result};
 use crate::lint::{FileChange, Refusal, Rewrite, Safety, Site};
 use crate::snapshot::{Draft, File, path};
-use crate::wording::quote;
+use crate::wording::{count, quote};
 
 #[derive(Clone, Copy)]
 pub struct Mode {
@@ -158,7 +160,13 @@ impl Session {
         for (home, groups) in homes {
             let groups: Vec<Vec<Write>> = groups.into_values().collect();
             if !self.mode.is_preview {
-                self.write(&home, &groups)?;
+                self.write(&home, &groups).map_err(|mut failure| {
+                    if !rewrites.is_empty() {
+                        let written = count(rewrites.len(), "file");
+                        failure.message = format!("{}; the fixes to {written} elsewhere were written", failure.message);
+                    }
+                    failure
+                })?;
             }
             let rewrite = |Write { path, before, after }| Rewrite { path: path::join(&home, &path), before, after };
             rewrites.extend(groups.into_iter().flatten().map(rewrite));
@@ -174,15 +182,14 @@ impl Session {
             Some(journal) => journal,
             None => Journal::open(&folder).context(doing)?,
         };
-        for write in groups.iter().flatten() {
-            if disk::read(&folder.join(&write.path)).context(doing)? != write.before {
-                return Err(Failure::new(format!(
-                    "{} changed while it was being fixed",
-                    folder.join(&write.path).display()
-                ))
-                .help("run the command again"));
+        groups.par_iter().flatten().try_for_each(|write| {
+            let location = folder.join(&write.path);
+            if disk::read(&location).context(doing)? == write.before {
+                return Ok(());
             }
-        }
+            Err(Failure::new(format!("{} changed while it was being fixed", location.display()))
+                .help("run the command again"))
+        })?;
         journal.write(groups).context(doing).map_err(|failure| {
             failure.help("no bundle was left half written; remove the cause and run the command again")
         })

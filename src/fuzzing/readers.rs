@@ -39,6 +39,9 @@ pub fn documents(input: &[u8]) {
 
 /// Places lie in the log, and CRLF changes nothing.
 pub fn logs(input: &[u8]) {
+    if encoding_rs::Encoding::for_bom(input).is_some() {
+        return;
+    }
     let read = |bytes: &[u8]| {
         let file = File::in_memory("input", bytes);
         let (log, offline) = (RunLog::read(bytes, &file).unwrap(), Offline::read(bytes, &file).unwrap());

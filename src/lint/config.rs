@@ -115,6 +115,16 @@ impl Config {
         self.ignored = ignored;
     }
 
+    /// The rules that `--select` names.
+    pub fn selected(&self) -> impl Iterator<Item = &'static Rule> {
+        self.selected.iter().flatten().copied()
+    }
+
+    /// Whether `path` is an excluded file, or a folder in which any file would be one.
+    pub fn excludes_all_of(&self, path: &str) -> bool {
+        self.excludes(path) || self.excludes(&path::join(path, "any"))
+    }
+
     pub fn is_on(&self, rule: &Rule) -> bool {
         !self.ignored.contains(&rule)
             && match &self.selected {

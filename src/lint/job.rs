@@ -74,6 +74,10 @@ impl Selection {
         Self { paths: paths.into_iter().collect() }
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.paths.iter().map(String::as_str)
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         path::ancestors(path).any(|ancestor| self.paths.contains(ancestor))
     }

@@ -21,6 +21,12 @@ pub fn parsed(file: &File, bytes: Vec<u8>, syntax: Syntax, outcome: &mut Outcome
     }
     match Document::parse(file, text, syntax) {
         Ok(document) => {
+            // A pointer is valid YAML, so no parser would complain of it.
+            let is_one_string = syntax != Syntax::Json && document.root().as_str().is_some();
+            if let Some(leftover) = is_one_string.then(|| yaml_syntax::leftover(file, document.source())).flatten() {
+                outcome.report(leftover);
+                return None;
+            }
             for repeat in repeats::in_document(&document) {
                 let (earlier, later) = (repeat.earlier.value, repeat.later.value);
                 let is_harmless = if syntax == Syntax::PyYaml { earlier.is_like(later) } else { earlier.equals(later) };

@@ -21,8 +21,11 @@ pub struct Rule {
 pub enum Runs {
     /// In every check of a whole tree.
     Always,
-    /// Only in a change, or when given more input, such as a census or logs.
-    Sometimes,
+    InAChange,
+    /// Given a census or captures.
+    WithMigration,
+    /// Given the artifacts of a test run.
+    WithLogs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

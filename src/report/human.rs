@@ -100,7 +100,7 @@ impl<'a> Drawing<'a> {
         let help = finding
             .help
             .as_ref()
-            .map(|help| command.map_or_else(|| help.clone(), |command| format!("{help} (`{command}` does this)")));
+            .map(|help| command.map_or_else(|| help.clone(), |command| format!("{help}; fixable with `{command}`")));
         let mut drawing = Self::new(Some(heading), finding.severity, &finding.message, help.as_deref());
         drawing.show(&entry.place, &finding.primary.text);
         for (label, place) in entry.related() {

@@ -1,5 +1,6 @@
 //! A change: the files as they will be, and how each base differs from them.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,13 +12,18 @@ use super::{Committed, Draft, File, Overlay, Snapshot, WorkTree, Workspace, is_d
 use crate::failure::Result;
 
 pub struct Change {
-    /// The revisions of `--since` and `--to`; `None` for the staged change.
-    range: Option<(String, Option<String>)>,
+    origin: Origin,
     after: Box<dyn Snapshot>,
     /// A merge has several bases, and the first is the branch merged into.
     bases: Vec<Tree>,
     /// One for each base.
     differences: Vec<Draft>,
+}
+
+enum Origin {
+    Staged,
+    Since { since: String, to: Option<String> },
+    Push { from: String, to: String, remote: String },
 }
 
 /// The files before a change. It borrows all unchanged ones from the changed side.
@@ -37,23 +43,43 @@ impl Change {
         if bases.is_empty() {
             bases.push(Tree::empty(repository));
         }
-        Ok(Self { range: None, differences: differences_from(&bases, &index)?, after: Box::new(index), bases })
+        let differences = differences_from(&bases, &index, || Some(index.clone()))?;
+        Ok(Self { origin: Origin::Staged, differences, after: Box::new(index), bases })
+    }
+
+    /// The commit `to` against `from`, and against whatever else of its history `remote` has already.
+    pub fn of_push(workspace: &Workspace, from: &str, to: &str, remote: &str) -> Result<Self> {
+        let repository = workspace.repository()?;
+        let (start, end) = (repository.commit(from)?, repository.commit(to)?);
+        // A forced push may replace the whole history.
+        let mut bases = repository.merge_bases((from, start), (to, end)).unwrap_or_else(|_| vec![start]);
+        let mut published = repository.last_published(remote, end);
+        published.retain(|commit| !bases.contains(commit));
+        bases.extend(published);
+        let origin = Origin::Push { from: from.to_owned(), to: to.to_owned(), remote: remote.to_owned() };
+        Self::of_commit(repository, origin, trees_of(repository, &bases)?, end)
+    }
+
+    fn of_commit(repository: &Arc<Repository>, origin: Origin, bases: Vec<Tree>, commit: ObjectId) -> Result<Self> {
+        let after = Tree::of_commit(repository, commit)?;
+        let differences = differences_from(&bases, &after, || Tree::of_index(repository).ok())?;
+        Ok(Self { origin, differences, after: Box::new(after), bases })
     }
 
     /// The commit `to`, or else the work tree, against its merge base with `since`.
     pub fn since(workspace: &Workspace, since: &str, to: Option<&str>) -> Result<Self> {
         let repository = workspace.repository()?;
-        let (range, to_name) = (Some((since.to_owned(), to.map(str::to_owned))), to.unwrap_or("HEAD"));
+        let origin = Origin::Since { since: since.to_owned(), to: to.map(str::to_owned) };
+        let to_name = to.unwrap_or("HEAD");
         let (start, end) = (repository.commit(since)?, repository.commit(to_name)?);
         let bases = trees_of(repository, &repository.merge_bases((since, start), (to_name, end))?)?;
         if to.is_some() {
-            let after = Tree::of_commit(repository, end)?;
-            return Ok(Self { range, differences: differences_from(&bases, &after)?, after: Box::new(after), bases });
+            return Self::of_commit(repository, origin, bases, end);
         }
         let index = Tree::of_index(repository)?;
         let work_tree = WorkTree::over(workspace, index.clone());
         let unstaged = unstaged(&work_tree, &index)?;
-        let differences = differences_from(&bases, &index)?.into_iter().map(|staged| {
+        let differences = differences_from(&bases, &index, || Some(index.clone()))?.into_iter().map(|staged| {
             let mut all = unstaged.clone();
             all.extend(staged);
             // An edit in the work tree may undo a staged one.
@@ -66,13 +92,14 @@ impl Change {
             };
             all.into_par_iter().filter(differs).collect()
         });
-        Ok(Self { range, differences: differences.collect(), after: Box::new(work_tree), bases })
+        Ok(Self { origin, differences: differences.collect(), after: Box::new(work_tree), bases })
     }
 
     pub fn read_again(&self, workspace: &Workspace) -> Result<Self> {
-        match &self.range {
-            Some((since, to)) => Self::since(workspace, since, to.as_deref()),
-            None => Self::staged(workspace),
+        match &self.origin {
+            Origin::Staged => Self::staged(workspace),
+            Origin::Since { since, to } => Self::since(workspace, since, to.as_deref()),
+            Origin::Push { from, to, remote } => Self::of_push(workspace, from, to, remote),
         }
     }
 
@@ -102,12 +129,14 @@ impl Change {
     pub fn untouched(&self, workspace: &Workspace, named: &[PathBuf]) -> Result<Vec<String>> {
         let mut untouched = Vec::new();
         for named in named {
-            require_existing(named, named)?;
-            if is_data_file(named.as_os_str().as_encoded_bytes()) {
-                untouched.push(workspace.inner_path(named)?);
+            let path = is_data_file(named.as_os_str().as_encoded_bytes()).then(|| workspace.inner_path(named));
+            let path = path.transpose()?;
+            // A runner splits a long list over several runs, so an earlier fix may have removed a staged file.
+            if !path.as_ref().is_some_and(|path| self.differences.iter().any(|base| base.contains_key(path))) {
+                require_existing(named, named)?;
+                untouched.extend(path);
             }
         }
-        untouched.retain(|path| !self.differences.iter().any(|base| base.contains_key(path)));
         Ok(untouched)
     }
 
@@ -128,8 +157,20 @@ fn trees_of(repository: &Arc<Repository>, commits: &[ObjectId]) -> Result<Vec<Tr
     commits.iter().map(|commit| Tree::of_commit(repository, *commit)).collect()
 }
 
-fn differences_from(bases: &[Tree], after: &Tree) -> Result<Vec<Draft>> {
-    bases.iter().map(|base| after.differences_from(base)).collect()
+/// A link changes with its target. Only the index can name all links without every tree being read.
+fn differences_from(bases: &[Tree], after: &Tree, index: impl Fn() -> Option<Tree>) -> Result<Vec<Draft>> {
+    let links = LazyCell::new(|| index().map(|index| index.links()).unwrap_or_default());
+    let from = |base: &Tree| {
+        let mut differences = after.differences_from(base)?;
+        while !differences.is_empty()
+            && let Some((link, _)) =
+                links.iter().find(|(link, target)| differences.contains_key(target) && !differences.contains_key(link))
+        {
+            differences.insert(link.clone(), base.file(link)?);
+        }
+        Ok(differences)
+    };
+    bases.iter().map(from).collect()
 }
 
 /// The index's version of each file that may differ on disk.

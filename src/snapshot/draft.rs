@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{File, Snapshot, path};
+use super::{Edge, File, Snapshot, path};
 use crate::failure::Result;
 
 /// For each path that differs from a snapshot, what is there in its place, if anything.
@@ -31,5 +31,13 @@ impl Snapshot for Overlay<'_> {
             Some(file) => Ok(file.clone()),
             None => self.under.file(path),
         }
+    }
+
+    fn follow_links_under(&self, folder: &str) -> Result<()> {
+        self.under.follow_links_under(folder)
+    }
+
+    fn edges(&self) -> Vec<(String, Edge)> {
+        self.under.edges()
     }
 }

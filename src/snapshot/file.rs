@@ -47,6 +47,11 @@ impl File {
         Self::new(super::path::from_native(&location), Content::Disk(location))
     }
 
+    /// A link that leads nowhere is there, and fails when it is read.
+    pub fn if_there(location: &Path) -> Option<Self> {
+        location.symlink_metadata().is_ok().then(|| Self::on_disk(location))
+    }
+
     pub fn in_memory(path: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
         Self::new(path.into(), Content::Memory(bytes.into()))
     }

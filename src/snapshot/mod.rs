@@ -8,13 +8,15 @@ mod draft;
 mod file;
 mod git;
 pub mod path;
+mod walk;
 mod work_tree;
 mod workspace;
 
 pub use change::{Base, Change};
 pub use draft::{Draft, Overlay};
 pub use file::{File, MAX_FILE_BYTES, ReadError, fetch};
-pub use work_tree::{WorkTree, files_below};
+pub use walk::files_below;
+pub use work_tree::WorkTree;
 pub use workspace::{Workspace, current_dir, require_existing};
 
 use crate::failure::Result;
@@ -25,6 +27,25 @@ pub trait Snapshot: Send + Sync {
 
     /// The file of any kind at exactly `path`.
     fn file(&self, path: &str) -> Result<Option<File>>;
+
+    /// Makes later listings include what the links to folders below `folder` lead to. Git never does.
+    fn follow_links_under(&self, _folder: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// The folders met so far that are no ordinary part of the tree.
+    fn edges(&self) -> Vec<(String, Edge)> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edge {
+    /// It has a history of its own.
+    Repository,
+    Link,
+    /// With the reason.
+    Unlistable(String),
 }
 
 /// The commits that a tree or change starts from: none on an unborn branch, several in a merge.

@@ -1,16 +1,16 @@
 //! The files on disk, less those that git ignores.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
-use rayon::prelude::*;
+use ignore::WalkBuilder;
 
 use super::file::Content;
 use super::git::Tree;
-use super::{File, Snapshot, Workspace, is_data_file, path, require_existing};
-use crate::failure::{Failure, Result};
+use super::walk::Listing;
+use super::{Edge, File, Snapshot, Workspace, is_data_file, path};
+use crate::failure::Result;
 
 pub struct WorkTree {
     top: PathBuf,
@@ -26,6 +26,7 @@ pub struct WorkTree {
 struct Seen {
     folders: Vec<String>,
     files: BTreeMap<String, File>,
+    edges: BTreeSet<(String, Edge)>,
 }
 
 impl WorkTree {
@@ -59,9 +60,16 @@ impl WorkTree {
     }
 
     fn scan(&self, folder: &str) -> Result<()> {
-        let found = self.walk(folder)?;
+        let Listing { mut files, mut edges } = self.walk(folder);
+        edges.retain(|(place, edge)| !(place.is_empty() && *edge == Edge::Repository));
+        let lies_in = |file: &File, is_kind: fn(&Edge) -> bool| {
+            edges.iter().any(|(place, edge)| is_kind(edge) && path::below(file.path(), place).is_some())
+        };
+        if self.as_git_sees_it {
+            files.retain(|file| !lies_in(file, |edge| *edge == Edge::Repository));
+        }
         let mut seen = self.seen();
-        for file in found {
+        for file in files {
             seen.add(file);
         }
         if let Some(index) = &self.index {
@@ -72,19 +80,22 @@ impl WorkTree {
                 let location = self.top.join(tracked.path());
                 if location.is_file() {
                     seen.add(File::new(tracked.path().to_owned(), Content::Disk(location)));
-                } else if self.as_git_sees_it && !checked_out {
+                } else if self.as_git_sees_it
+                    && (!checked_out || lies_in(&tracked, |edge| matches!(edge, Edge::Unlistable(_))))
+                {
                     seen.add(tracked);
                 }
             }
         }
+        seen.edges.extend(edges);
         seen.folders.push(folder.to_owned());
         Ok(())
     }
 
-    fn walk(&self, folder: &str) -> Result<Vec<File>> {
+    fn walk(&self, folder: &str) -> Listing {
         let start = self.top.join(folder);
         if !start.is_dir() {
-            return Ok(Vec::new());
+            return Listing::default();
         }
         let submodules = match &self.index {
             Some(index) if self.as_git_sees_it => index.submodules(&self.top),
@@ -92,56 +103,8 @@ impl WorkTree {
         };
         let mut walk = WalkBuilder::new(start);
         walk.hidden(false).ignore(false).current_dir(&self.top);
-        data_files(walk, &self.top, submodules)
+        Listing::of(walk, &self.top, submodules)
     }
-}
-
-/// The data files below a folder that the user named, ignored or not, with the folder's own path.
-///
-/// All paths are absolute, and the files are sorted by them.
-pub fn files_below(named: &Path) -> Result<(String, Vec<File>)> {
-    require_existing(named, named)?;
-    let folder = File::on_disk(named);
-    let mut walk = WalkBuilder::new(folder.path());
-    walk.standard_filters(false);
-    let mut files = data_files(walk, Path::new(""), Vec::new())?;
-    files.par_sort_unstable_by(|a, b| a.path().cmp(b.path()));
-    Ok((folder.path().to_owned(), files))
-}
-
-fn data_files(mut walk: WalkBuilder, top: &Path, skipped: Vec<PathBuf>) -> Result<Vec<File>> {
-    walk.threads(rayon::current_num_threads()).filter_entry(move |entry| {
-        if entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            entry.file_name() != ".git" && !skipped.iter().any(|folder| folder == entry.path())
-        } else {
-            is_data_file(entry.file_name().as_encoded_bytes())
-        }
-    });
-    let found = Mutex::new(Vec::new());
-    walk.build_parallel().run(|| {
-        Box::new(|entry| {
-            if let Some(result) = file_of(top, entry) {
-                found.lock().unwrap_or_else(PoisonError::into_inner).push(result);
-            }
-            WalkState::Continue
-        })
-    });
-    found.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().collect()
-}
-
-fn file_of(top: &Path, entry: std::result::Result<DirEntry, ignore::Error>) -> Option<Result<File>> {
-    let entry = match entry {
-        Ok(entry) => entry,
-        // Git too passes over a malformed ignore pattern.
-        Err(error) if !error.is_io() => return None,
-        Err(error) => return Some(Err(Failure::new(format!("cannot list {error}")))),
-    };
-    let kind = entry.file_type()?;
-    // A dangling link stays in, to be reported as unreadable.
-    let is_file =
-        kind.is_file() || kind.is_symlink() && entry.path().metadata().map_or(true, |target| target.is_file());
-    let path = path::from_native(entry.path().strip_prefix(top).ok()?);
-    is_file.then(|| Ok(File::new(path, Content::Disk(entry.into_path()))))
 }
 
 impl Seen {
@@ -173,5 +136,30 @@ impl Snapshot for WorkTree {
         let location = self.top.join(path);
         let found = !(seen.covers(path) && is_data_file(path.as_bytes())) && location.is_file();
         Ok(found.then(|| File::new(path.to_owned(), Content::Disk(location))))
+    }
+
+    /// A link that leads back to what is listed anyway is passed over, which also ends loops.
+    fn follow_links_under(&self, folder: &str) -> Result<()> {
+        if self.as_git_sees_it {
+            return Ok(());
+        }
+        self.files_under(folder)?;
+        let real_place = |path: &str| self.top.join(path).canonicalize().ok();
+        let mut listed = Vec::from_iter(real_place(folder));
+        loop {
+            let mut links = self.edges().into_iter().filter(|(_, edge)| *edge == Edge::Link);
+            let next = links.find_map(|(link, _)| {
+                let target = path::below(&link, folder).and_then(|_| real_place(&link))?;
+                let is_listed = listed.iter().any(|known| target.starts_with(known) || known.starts_with(&target));
+                (!is_listed).then_some((link, target))
+            });
+            let Some((link, target)) = next else { return Ok(()) };
+            listed.push(target);
+            self.scan(&link)?;
+        }
+    }
+
+    fn edges(&self) -> Vec<(String, Edge)> {
+        self.seen().edges.iter().cloned().collect()
     }
 }

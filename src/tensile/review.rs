@@ -41,6 +41,10 @@ impl Reviewer {
     pub fn review(&self, file: &File) -> Review {
         let mut review = Review::default();
         let Some(document) = open(file, &mut review.outcome) else { return review };
+        if let Some(end) = recognise::early_end(&document) {
+            review.outcome.report(yaml_syntax::cut_short(end));
+            return review;
+        }
         let (logic, config) = (Logic::of(&document, &self.tables), Config::of(&document));
         if logic.is_none() && config.is_none() {
             return Review::default();
@@ -71,17 +75,10 @@ impl Reviewer {
 /// Parses a file that may be ours. `outcome` stays empty for one that is broken and not ours.
 fn open(file: &File, outcome: &mut Outcome) -> Option<Document> {
     let bytes = file.read().map_err(|error| unreadable(file, &error, outcome)).ok()?;
-    let is_worth_parsing = recognise::is_worth_parsing(&bytes);
-    if !is_worth_parsing && !recognise::has_logic_name(file.name()) {
+    if !recognise::is_worth_parsing(&bytes) && !recognise::has_logic_name(file.name()) {
         return None;
     }
     let is_claimed = recognise::claims_to_be_ours(file.name(), &bytes);
-    if is_claimed && !is_worth_parsing {
-        // A pointer is valid YAML, so no parser would complain of it.
-        outcome.files += 1;
-        outcome.findings.extend(yaml_syntax::leftover(file, &String::from_utf8_lossy(&bytes)));
-        return None;
-    }
     let document = load::parsed(file, bytes, Syntax::PyYaml, outcome);
     if document.is_none() && !is_claimed {
         *outcome = Outcome::default();

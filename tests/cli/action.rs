@@ -131,6 +131,7 @@ fn a_merge_queue_or_a_named_base() {
         .with("github.event.merge_group.base_sha", &remote.git("rev-parse main"))
         .annotates_only_the_new_copy();
     job("schedule").with("inputs.since", "origin/main").annotates_only_the_new_copy();
+    job("schedule").with("inputs.since", "HEAD~1").annotates_only_the_new_copy();
 }
 
 #[test]
@@ -165,7 +166,8 @@ fn inputs_are_passed_on_as_words_and_never_run() {
     let job = || pull_request(&remote, "refs/pull/1/merge", "--depth=1");
     job().with("inputs.args", "--ignore\n  duplicate-case").run().exits(0);
     let job = job().with("inputs.sarif-file", "out file.sarif").annotates_only_the_new_copy();
-    assert_eq!(job.checkout.read_json("out file.sarif")["runs"][0]["results"][0]["ruleId"], "duplicate-case");
+    let results = &job.checkout.read_json("out file.sarif")["runs"][0]["results"];
+    assert_eq!(results.as_array().unwrap().len(), 3, "the older findings must stay open: {results}");
     for input in ["inputs.args", "inputs.since"] {
         let mut job = pull_request(&remote, "refs/pull/1/merge", "").with(input, "$(touch ran) `touch ran`; touch ran");
         job.run().exits(2);

@@ -59,3 +59,13 @@ fn a_mistake_is_located_and_the_nearest_name_offered() {
         repo.stage().run_in(ROOT, "check --staged").exits(2).says(&format!("[../{CONFIG}{place}"));
     }
 }
+
+#[test]
+fn what_was_asked_for_and_not_checked_is_named() {
+    let repo = Repo::with_cases(&[case("a", 4)]);
+    repo.run("check --select case-lost,census-mismatch").exits(0).says("--staged or --since").says("needs a census");
+    assert!(!repo.run("check --staged --select case-lost").stdout.contains("did not run"));
+    repo.write(".sweeplint.yaml", "exclude: ['**/quick/**']")
+        .run(&format!("check {FOLDER}"))
+        .says("excludes `Default`");
+}

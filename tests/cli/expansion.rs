@@ -103,6 +103,7 @@ fn added_tensors_are_wired_by_node_patches() {
 fn each_malformed_case_is_one_finding_at_its_token() {
     let node_patch =
         |node: Value, section: &str, key: &str| json!([{"node": node, "section": section, "set": {key: 1}}]);
+    let later = |key: &str, value: Value| json!({"format_version": 2, key: value});
     for (pointer, value, rule, token) in [
         ("/id", json!(7), "sweep-shape", "7"),
         ("/values", json!("none"), "sweep-shape", "\"none\""),
@@ -123,6 +124,13 @@ fn each_malformed_case_is_one_finding_at_its_token() {
         ("/node_patches", node_patch(json!(1), "inputs", "a_tensor_uid"), "sweep-shape", "1"),
         ("/node_patches", node_patch(json!(0), "name", "a_tensor_uid"), "sweep-shape", "\"name\""),
         ("/node_patches", node_patch(json!(0), "inputs", "z_tensor_uid"), "sweep-shape", "\"z_tensor_uid\""),
+        ("/node_patches", json!([{"node": 0, "section": "inputs", "sets": {}}]), "sweep-shape", "\"sets\""),
+        ("/node_patches", json!([{"node": 0, "section": "inputs", "set": null}]), "sweep-shape", "null"),
+        ("/metadata/aliases", json!([{"uid": 2, "of": 0}]), "metadata", "\"aliases\""),
+        ("/metadata", later("start_offsets", json!([{"uid": 0, "start_offset": 256}])), "metadata", "256"),
+        ("/metadata", later("inputs", json!({"0": {"kind": "values", "values": [1, "a"]}})), "metadata", "\"a\""),
+        ("/metadata/inputs", json!({"0": {"seed": 1, "lo": 1}}), "metadata", "\"lo\""),
+        ("/metadata/inputs", json!({"0": {"kind": "fixed", "value": "1"}}), "metadata", "\"1\""),
         ("/golden", json!(true), "golden-pointer", "true"),
         ("/golden", json!({"path": "../tensors.dvc"}), "golden-pointer", "\"../tensors.dvc\""),
         ("/metadata", json!(null), "metadata", "null"),
@@ -132,7 +140,7 @@ fn each_malformed_case_is_one_finding_at_its_token() {
         ("/metadata/inputs", json!({"1x": {}}), "metadata", "\"1x\""),
         ("/metadata/inputs", json!({"0": {"kind": "values"}}), "metadata", "\"values\""),
         ("/metadata/inputs", json!({"5": {"seed": 1}}), "uid-reference", "\"5\""),
-        ("/metadata/aliases", json!([{"uid": 2, "of": 6}]), "uid-reference", "6"),
+        ("/metadata", later("aliases", json!([{"uid": 2, "of": 6}])), "uid-reference", "6"),
         (
             "/metadata",
             json!({"format_version": 1, "no_cpu_reference": true, "no_gpu_reference": true}),
@@ -155,6 +163,7 @@ fn each_term_of_absent_tensors_is_enforced() {
     refused(&template, absent(("/absent_tensors", json!([2]))), "sweep-shape", key);
     refused(&template, absent(("/metadata/format_version", json!(1))), "sweep-shape", key);
     refused(&template, absent(("/metadata/inputs", json!({"3": {"seed": 1}}))), "sweep-shape", "3");
+    refused(&template, absent(("/values/alignment", json!({"3": 32}))), "sweep-shape", "\"3\"");
     refused(&template, absent(("/tensor_patches", json!([{"uid": 3}]))), "sweep-shape", "3");
     refused(&with(template.clone(), &[("/tensors/3/virtual", json!(true))]), edited(&base), "sweep-shape", "3");
     let linked = with(template.clone(), &[("/tensors/0/ragged_offset_tensor_uid", json!(3))]);
@@ -201,4 +210,10 @@ fn a_graph_in_a_sweeps_folder_is_loose_only_if_it_fits() {
     repo.report("check").finds(&["stray-file"]);
     let other_literal = with(graph(5), &[("/tensors/0/name", json!("A"))]);
     repo.sweep(&[case("a", 4)]).write_json(&dropped, &other_literal).report("check").finds(&["stray-file"]);
+}
+
+#[test]
+fn fills_of_later_loaders_are_accepted() {
+    let fills = json!({"0": {"kind": "zeros"}, "1": {"kind": "special", "special": "nan", "fraction": 0.5}});
+    sweep_of(&template(), edited(&[("/metadata/inputs", fills)])).report("check").passes();
 }

@@ -72,3 +72,27 @@ fn a_range_from_pre_commit_is_checked_without_a_checkout() {
     let range = [("PRE_COMMIT_FROM_REF", "main"), ("PRE_COMMIT_TO_REF", "topic")];
     Run::of(repo.command(BINARY, "hook --format json").envs(range)).finds(&["duplicate-case"]).says("`copy`");
 }
+
+#[test]
+fn a_push_is_not_blamed_for_what_the_remote_has_on_another_branch() {
+    let remote = Repo::with_cases(&[case("a", 4)]);
+    remote.git("branch topic");
+    let clone = remote.append(case("theirs", 4)).commit().clone_with("-b topic");
+    let push = || {
+        let range = [("FROM_REF", "origin/topic"), ("TO_REF", "HEAD"), ("REMOTE_NAME", "origin")];
+        let variables = range.map(|(name, value)| (format!("PRE_COMMIT_{name}"), value));
+        Run::of(clone.command(BINARY, "hook --format json").envs(variables))
+    };
+    clone.git("merge -q --no-ff origin/main");
+    push().passes();
+    clone.append(case("ours", 4)).commit();
+    push().finds(&["duplicate-case"]).says("`ours`");
+    clone.git("checkout -q --orphan fresh");
+    clone.commit();
+    push().finds(&["duplicate-case"; 2]);
+}
+
+#[test]
+fn a_staged_file_that_an_earlier_batch_removed_is_no_typo() {
+    hooked().write_json(SINGLE, &graph(5)).stage().remove(SINGLE).run(&format!("hook {SINGLE}")).exits(0);
+}

@@ -290,3 +290,25 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn no_duplicate_slips_past_a_sweep_that_is_emptied_or_excluded() {
+    let words = format!("import --strict --graph new.json --bundle-dir {ROOT}");
+    for (path, content, cause) in
+        [(TEMPLATE, "", "cannot be ruled out"), (".sweeplint.yaml", "exclude: ['**/quick/**']", "DUPLICATE")]
+    {
+        let repo = Repo::with_cases(&[case("a", 4)]);
+        let before = repo.write_json("new.json", &graph(4)).write(path, content).files();
+        repo.run(&words).exits(1).says(cause);
+        assert_eq!(repo.files(), before);
+    }
+}
+
+#[test]
+fn a_tier_is_not_taken_for_the_root() {
+    let repo = Repo::with_cases(&[case("a", 4)]);
+    repo.write_json("new.json", &graph(5))
+        .run(&format!("import --graph new.json --bundle-dir {ROOT}/quick"))
+        .exits(2)
+        .says("--tier");
+}

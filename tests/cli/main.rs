@@ -19,6 +19,7 @@ mod hook_runners;
 mod import;
 mod interruptions;
 mod limits;
+mod links;
 mod mutations;
 mod oracles;
 mod renumbering;

@@ -183,3 +183,19 @@ fn a_linked_file_is_read_through_its_link() {
     repo.report("check").finds(&["duplicate-case"]);
     repo.staged().finds(&["duplicate-case"]);
 }
+
+#[test]
+fn a_nested_repository_is_no_part_of_a_change_and_none_of_its_bundles_is_new() {
+    let (repo, inner) = (Repo::with_cases(&[case("a", 4)]), format!("inner/{FOLDER}"));
+    let uids = [1, 0, 2];
+    repo.sweep_at(&inner, &renumbered(&template(), &uids), &[renumbered(&case("a", 5), &uids)]).git("init -q inner");
+    let before = repo.files();
+    repo.report("check --since HEAD --fix").passes();
+    assert_eq!(repo.report("check --fix").finds(&["uid-order"]).each("fix"), ["unsafe"]);
+    assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn outside_git_a_change_is_refused_in_plain_words() {
+    Repo::without_git().run("check --staged").exits(2).says("not a git repository");
+}

@@ -37,7 +37,7 @@ pub fn read<'a>(case: Node<'a>, template: &Template<'a>, expansion: &mut Expansi
     }
     let breach = breach_of_case(case, &graph, expansion)
         .map(|term| (list.key, term))
-        .or_else(|| breach_of_tensor(&graph, expansion));
+        .or_else(|| breach_of_tensor(case, &graph, expansion));
     if let Some((at, (problem, remedy))) = breach {
         expansion.faults.push(Fault::Breach { at, part: PART, problem, remedy });
     }
@@ -70,7 +70,7 @@ fn breach_of_case(case: Node<'_>, graph: &Graph<'_>, expansion: &Expansion<'_>) 
     }
 }
 
-fn breach_of_tensor<'a>(graph: &Graph<'_>, expansion: &Expansion<'a>) -> Option<(Node<'a>, Term)> {
+fn breach_of_tensor<'a>(case: Node<'a>, graph: &Graph<'_>, expansion: &Expansion<'a>) -> Option<(Node<'a>, Term)> {
     if let Some(pair) = expansion.absent.windows(2).find(|pair| pair[0].0 == pair[1].0) {
         return Some((pair[1].1, ("names a tensor twice", "remove one of the two")));
     }
@@ -82,7 +82,11 @@ fn breach_of_tensor<'a>(graph: &Graph<'_>, expansion: &Expansion<'a>) -> Option<
         } else if owners.any(|owner| Some(owner) != first_owner) {
             Some((at, ("names a tensor that several nodes use", "list only tensors that one node uses")))
         } else {
-            None
+            let aligned = case.get("values")?.get("alignment")?.member(&uid.to_string())?;
+            Some((
+                aligned.key,
+                ("names a tensor that `values.alignment` still has", "remove this entry, or keep the tensor"),
+            ))
         }
     })
 }

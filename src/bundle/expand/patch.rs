@@ -53,6 +53,16 @@ fn patch_node<'a>(patch: Node<'a>, graph: &mut Value<'a>, expansion: &mut Expans
         expansion.faults.push(Fault::Breach { at, part: PART, problem, remedy });
         None
     };
+    if let Some(stray) = patch.members().find(|member| !matches!(member.name, "node" | "section" | "set" | "remove")) {
+        return breach(stray.key, "has an unknown key", "use only `node`, `section`, `set` and `remove`");
+    }
+    if patch.get("set").map_or(patch.get("remove").is_none(), Node::is_null) {
+        return breach(
+            patch.get("set").unwrap_or(patch),
+            "has nothing to set",
+            "give `set` an object, or give only `remove`",
+        );
+    }
     let is_target = |(index, node): &(i64, &mut Value<'a>)| match target.as_str() {
         Some(name) => node.text("name") == Some(name),
         None => target.as_int() == Some(*index),

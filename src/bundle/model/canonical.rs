@@ -83,7 +83,7 @@ impl<'g, 'a> Canonical<'g, 'a> {
             let fill = fills.and_then(|fills| fills.get(&uid.to_string()));
             let is_given = |fill: Node<'_>| {
                 fill.given("seed").is_some()
-                    || matches!(fill.get("kind").and_then(Node::as_str), Some("fixed" | "values"))
+                    || matches!(fill.get("kind").and_then(Node::as_str), Some("fixed" | "values" | "zeros"))
             };
             if let Some(number) =
                 self.number_of(uid).filter(|_| !fill.is_some_and(is_given) && tensor.value.get("value").is_none())

@@ -21,7 +21,7 @@ static RULE: Rule = Rule {
            `tensor_patches` of the sweep.",
     remedy: "Restore the test and add the variant as a new case, unless the edit is meant.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::InAChange,
 };
 
 pub static CHECK: Check = Check { scope, needs_history: true, ..Check::of(&RULE) };

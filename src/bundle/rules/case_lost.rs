@@ -21,7 +21,7 @@ static RULE: Rule = Rule {
            sweep gets the folder name of an old one.",
     remedy: "Restore the tests, unless you mean to retire them.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::InAChange,
 };
 
 pub static CHECK: Check = Check { scope, needs_history: true, ..Check::of(&RULE) };

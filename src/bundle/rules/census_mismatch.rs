@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
     remedy: "Capture and import the missing test, correct the case's `reference_source`, or refresh \
              the census if the test is retired.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithMigration,
 };
 
 pub static CHECK: Check = Check { scope, ..Check::of(&RULE) };

@@ -49,6 +49,10 @@ fn scope(scope: &Scope<'_>) -> Vec<Finding> {
     let originals = originals(scope);
     let layouts: Arc<HashMap<String, Layout>> =
         Arc::new(loose.iter().map(|(graph, _)| (graph.layout().key.clone(), graph.layout().clone())).collect());
+    let mut twins: HashMap<&str, Vec<&Summary>> = HashMap::default();
+    for bundle in scope.bundles.iter().filter(|bundle| bundle.layout.runs()) {
+        twins.entry(bundle.layout.below_tier()).or_default().push(bundle);
+    }
     let mut fixes = HashMap::default();
     let mut findings = Vec::new();
     for (graph, (number, host)) in loose {
@@ -68,7 +72,8 @@ fn scope(scope: &Scope<'_>) -> Vec<Finding> {
         findings.push(if let Some(original) = original {
             finding.help(format!("delete it; {} is the same test", original.title_for(graph)))
         } else {
-            let mut fix: Fix = fixes.entry(number).or_insert_with(|| fix(scope, host, &layouts)).clone();
+            let twins = twins.get(host.layout.below_tier()).map_or(&[][..], Vec::as_slice);
+            let mut fix: Fix = fixes.entry(number).or_insert_with(|| fix(host, twins, &layouts)).clone();
             let mut site = graph.bundle.site();
             site.files.extend(fix.site.files.iter().cloned());
             fix.site = Arc::new(site);
@@ -106,11 +111,9 @@ fn finding(graph: TestRef<'_>, host: &Summary) -> Finding {
     }
 }
 
-/// One fix for all graphs that go to `host`.
-fn fix(scope: &Scope<'_>, host: &Summary, graphs: &Arc<HashMap<String, Layout>>) -> Fix {
-    let twins = TestRef::all_in(scope.bundles)
-        .filter(|test| test.layout().below_tier() == host.layout.below_tier() && test.layout().runs());
-    let taken: HashSet<String> = twins.map(|test| sanitize(test.id())).collect();
+/// One fix for all graphs that go to `host`. Its `twins` have its path in any tier, and so share its ids.
+fn fix(host: &Summary, twins: &[&Summary], graphs: &Arc<HashMap<String, Layout>>) -> Fix {
+    let taken: HashSet<String> = twins.iter().flat_map(|twin| &twin.tests).map(|test| sanitize(&test.id)).collect();
     let (layout, graphs) = (host.layout.clone(), Arc::clone(graphs));
     Fix {
         safety: Safety::Unsafe,

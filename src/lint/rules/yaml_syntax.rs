@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     level: Level::Error,
     summary: "A YAML file does not parse",
     finds: "A DVC pointer, Tensile logic file or Tensile config that does not parse. Conflict markers \
-            and Git LFS pointers are named as such.",
+            and Git LFS pointers are named as such. Also a logic file that is empty or ends before its rows.",
     cost: "Nothing in the file is loaded. Tensile stops; with a broken pointer `dvc pull` fetches no \
            golden data, and the test quietly runs on generated inputs.",
     remedy: "Correct the text at the marked place. Most often a line is indented too much or too little.",
@@ -28,4 +28,9 @@ pub fn at(place: Location, parser_words: &str, source: &str) -> Finding {
             .label("the parser stops here")
             .help("check the indentation and quoting of this line and the one before it")
     })
+}
+
+pub fn cut_short(end: Location) -> Finding {
+    let message = "this logic file ends before its rows, so no library can be built from it";
+    RULE.finding(end, WHOLE_FILE, message).label("ends here").help("restore the rest of the file, or delete it")
 }

@@ -41,16 +41,23 @@ fn open_options() -> gix::open::Options {
 impl Repository {
     /// Finds the repository of `folder`, honouring the variables that git sets for hooks.
     pub fn discover(folder: &Path) -> Result<Arc<Self>> {
-        let found = open_options().discover_with_environment_overrides(folder);
-        let repository = found.map_err(|error| {
-            Failure::new(format!("cannot open a git repository here: {error:#}"))
-                .help("run this in a repository that git trusts, or use `sweeplint check`, which needs none")
-        })?;
-        Self::new(repository)
+        open_options()
+            .discover_with_environment_overrides(folder)
+            .map_or_else(|error| Self::if_trusted(folder, &error), Self::new)
     }
 
     pub fn open(top: &Path) -> Result<Arc<Self>> {
-        Self::new(open_options().open(top).context(|| format!("cannot open {}", top.display()))?)
+        open_options().open(top).map_or_else(|error| Self::if_trusted(top, &error), Self::new)
+    }
+
+    /// For a repository that gitoxide has refused: git has the last word.
+    fn if_trusted(folder: &Path, refusal: &dyn std::fmt::Display) -> Result<Arc<Self>> {
+        let top = subprocess::trusted_top(folder).map_err(|why| {
+            Failure::new(format!("cannot open a git repository here: {}", why.unwrap_or_else(|| refusal.to_string())))
+                .help("run this in a repository that git trusts, or use `sweeplint check`, which needs none")
+        })?;
+        let trusting = open_options().with_enforced_trust(gix::sec::Trust::Full);
+        Self::new(trusting.open(&top).context(|| format!("cannot open {}", top.display()))?)
     }
 
     fn new(repository: gix::Repository) -> Result<Arc<Self>> {

@@ -40,6 +40,16 @@ impl Repository {
         Ok(bases)
     }
 
+    /// The latest ancestors of `commit` that some branch of `remote` is known to hold.
+    pub fn last_published(&self, remote: &str, commit: ObjectId) -> Vec<ObjectId> {
+        let branches = subprocess::remote_branches(&self.git_dir, remote);
+        let bases = |repository: &gix::Repository| {
+            let bases = repository.merge_bases_many(commit, &branches).ok().filter(|_| !branches.is_empty());
+            bases.into_iter().flatten().map(gix::Id::detach).collect()
+        };
+        self.with(bases)
+    }
+
     fn absent_history(&self, problem: &str, remedy: &str) -> Failure {
         if self.with(|repository| repository.is_shallow().unwrap_or(false)) {
             Failure::new(format!("{problem}; the clone is shallow"))

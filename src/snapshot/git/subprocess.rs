@@ -1,7 +1,7 @@
-//! The two jobs that gitoxide cannot do: reading reftable refs and fetching for a partial clone.
+//! What gitoxide cannot do: read reftable refs, fetch for a partial clone, and trust as git does.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use gix::ObjectId;
@@ -16,6 +16,25 @@ pub fn rev_parse(git_dir: &Path, revision: &str) -> Result<Option<ObjectId>> {
     match output.status.code() {
         Some(0 | 1) => Ok(ObjectId::from_hex(output.stdout.trim_ascii()).ok()),
         _ => Err(refusal(&format!("cannot resolve `{revision}`"), &output)),
+    }
+}
+
+/// The commits of the branches that track `remote`, however refs are stored.
+pub fn remote_branches(git_dir: &Path, remote: &str) -> Vec<ObjectId> {
+    let output = run(git_dir, &["rev-parse", &format!("--remotes={remote}")], "").map(|output| output.stdout);
+    output.unwrap_or_default().split(|byte| *byte == b'\n').filter_map(|line| ObjectId::from_hex(line).ok()).collect()
+}
+
+/// The top of the repository that git would work in, or git's words on why it would not.
+///
+/// Unlike gitoxide, git also reads `safe.directory` from its command line and the environment.
+pub fn trusted_top(folder: &Path) -> std::result::Result<PathBuf, Option<String>> {
+    let output =
+        Command::new("git").args(["rev-parse", "--show-toplevel"]).current_dir(folder).output().or(Err(None))?;
+    let first_line = |bytes: &[u8]| String::from_utf8_lossy(bytes).lines().next().map(str::to_owned);
+    match first_line(&output.stdout) {
+        Some(top) if output.status.success() => Ok(top.into()),
+        _ => Err(first_line(&output.stderr).map(|line| line.trim_start_matches("fatal: ").to_owned())),
     }
 }
 

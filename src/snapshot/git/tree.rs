@@ -11,7 +11,7 @@ use super::Repository;
 use super::folder::{Blob, Folder, Kind};
 use crate::failure::{Context, Failure, Result};
 use crate::snapshot::file::Content;
-use crate::snapshot::{Draft, File, ReadError, Snapshot, path};
+use crate::snapshot::{Draft, File, ReadError, Snapshot, is_data_file, path};
 
 const MAX_LINK_HOPS: usize = 8;
 
@@ -168,6 +168,19 @@ impl Tree {
                 && entry.stat.matches(&stat, options)
                 && !entry.stat.is_racy(index.timestamp(), options)
         })
+    }
+
+    /// Each data file of the index that is a link, with the path that it leads to.
+    pub fn links(&self) -> Vec<(String, String)> {
+        let Top::Index(index) = &self.top else { return Vec::new() };
+        let links =
+            index.entries().iter().filter(|entry| entry.mode == Mode::SYMLINK && is_data_file(entry.path(index)));
+        let with_target = |entry: &gix::index::Entry| {
+            let (link, text) = (entry.path(index).to_string(), self.repository.read_blob(entry.id).ok()?);
+            let target = path::resolve(path::parent(&link), &String::from_utf8_lossy(&text))?;
+            Some((link, target))
+        };
+        links.filter_map(with_target).collect()
     }
 
     pub fn submodules(&self, top: &Path) -> Vec<PathBuf> {

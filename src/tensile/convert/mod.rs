@@ -21,7 +21,7 @@ static REFUSED: Rule = Rule {
     cost: "",
     remedy: "",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::Always,
 };
 
 /// Why nothing was written.

@@ -26,6 +26,9 @@ impl Draft {
         {
             return Err(Failure::new(format!("{shown} is an input, which would be lost")).help("name another output"));
         }
+        if destination.is_file() && destination.metadata().is_ok_and(|file| file.permissions().readonly()) {
+            return Err(Failure::new(format!("{shown} is read-only")).help("remove it, or name another output"));
+        }
         let start = || {
             if is_stream(destination) {
                 return Ok((destination.to_owned(), NamedTempFile::new()?));

@@ -2,6 +2,8 @@
 
 use memchr::memmem;
 
+use crate::document::{Document, Location};
+
 const TELLING_KEYS: [&str; 5] =
     ["MinimumRequiredVersion", "ArchitectureName", "GlobalParameters", "BenchmarkProblems", "ProblemType"];
 
@@ -31,6 +33,17 @@ pub fn claims_to_be_ours(name: &str, bytes: &[u8]) -> bool {
     content_lines(bytes).next().is_some_and(names_logic)
         || content_lines(bytes).any(|line| line.starts_with(b"BenchmarkProblems:"))
         || has_logic_name(name) && bytes.starts_with(b"version https://git-lfs")
+}
+
+/// The end of a logic file that stops before its rows. What is left of one is often valid YAML.
+pub fn early_end(document: &Document) -> Option<Location> {
+    let (root, source) = (document.root(), document.source());
+    let mut items = root.items();
+    let starts_as_logic = items.next().is_some_and(|first| first.get(TELLING_KEYS[0]).is_some())
+        && items.next().is_none_or(|schedule| schedule.as_str().is_some());
+    let is_emptied = source.trim().is_empty() && has_logic_name(document.file().name());
+    (starts_as_logic && root.len() < 8 || is_emptied)
+        .then(|| Location::of_character(document.file(), source, source.trim_end().len().saturating_sub(1)))
 }
 
 fn is_utf16(bytes: &[u8]) -> bool {

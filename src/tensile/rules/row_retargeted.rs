@@ -18,7 +18,7 @@ static RULE: Rule = Rule {
     cost: "The size silently runs a kernel that was tuned for another one.",
     remedy: "Give the row the new position of its solution, or merge the two files with Tensile's merge tool.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::InAChange,
 };
 
 pub static CHECK: Check = Check::of(&RULE);

@@ -1,9 +1,10 @@
 //! Finds the files of all tests in one walk of the artifact directory.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use ignore::WalkBuilder;
+use ignore::{DirEntry, WalkBuilder};
 
 use crate::failure::{Context, Result};
 
@@ -54,14 +55,22 @@ impl Found {
     }
 }
 
-/// One result for each of `names`. Links to folders are not followed.
+/// One result for each of `names`. A link to a folder is followed only if it has an artifact folder's name.
 pub fn find(root: &Path, names: &[&str]) -> Result<Vec<Found>> {
     let numbers: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
     let mut found = vec![Found::default(); names.len()];
     // The walker takes a bare `-` for standard input, and the translator takes `-x` for a flag.
     let root = if root.to_string_lossy().starts_with('-') { &Path::new(".").join(root) } else { root };
-    for entry in WalkBuilder::new(root).standard_filters(false).build() {
-        let entry = entry.context(|| format!("cannot list {}", root.display()))?;
+    let is_entered = |entry: &DirEntry| {
+        let mut folders = Artifact::ALL.into_iter().flat_map(|artifact| artifact.place().0.split('/'));
+        !entry.path_is_symlink() || !entry.path().is_dir() || folders.any(|folder| entry.file_name() == folder)
+    };
+    for entry in WalkBuilder::new(root).standard_filters(false).follow_links(true).filter_entry(is_entered).build() {
+        let entry = match entry {
+            // A link that leads nowhere, or in a loop, hides no artifact.
+            Err(error) if error.io_error().is_none_or(|error| error.kind() != ErrorKind::PermissionDenied) => continue,
+            entry => entry.context(|| format!("cannot list {}", root.display()))?,
+        };
         let (Some(name), Some(parent)) = (entry.file_name().to_str(), entry.path().parent()) else { continue };
         for artifact in Artifact::ALL {
             let (folder, suffix) = artifact.place();

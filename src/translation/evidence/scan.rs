@@ -39,6 +39,9 @@ pub fn scan(
     let (mut buffer, mut passed, mut text) = (Vec::new(), 0, String::new());
     loop {
         let is_last = (stream.by_ref().take(CHUNK).read_to_end(&mut buffer)? as u64) < CHUNK;
+        if passed == 0 && matches!(buffer[..], [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..]) {
+            return Err(io::Error::other("it is UTF-16; save it as UTF-8"));
+        }
         // A line that starts in the tail may go on in the next chunk.
         let settled = if is_last { buffer.len() } else { buffer.len() - LONGEST_LINE };
         let mut hits = Vec::new();

@@ -16,7 +16,7 @@ static RULE: Rule = Rule {
     cost: "The evidence may come from another run or another program.",
     remedy: "Keep one run in the artifact directory, and build each test from its own source.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { run, test, ..Check::of(&RULE) };

@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     cost: "The test runner silently drops a name that matches no program, so the test may never have run.",
     remedy: "Check the test's name, and that `--artifact-directory` holds the whole run.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { run, ..Check::of(&RULE) };

@@ -10,7 +10,7 @@ static RULE: Rule = Rule {
     cost: "The translation is compared with itself, so a wrong result cannot show.",
     remedy: "Run the reference on B0, without the hook.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

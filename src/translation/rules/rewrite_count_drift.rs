@@ -24,7 +24,7 @@ pub static RULE: Rule = Rule {
         "Pins the new count, if the translator and a passing run agree on it. Unsafe, since it accepts whatever \
          the translator does today.",
     ),
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

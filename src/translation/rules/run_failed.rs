@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     cost: "A run that failed proves nothing about the translation, even if it logged the right count.",
     remedy: "Read the log, repair the cause and run the tests again.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

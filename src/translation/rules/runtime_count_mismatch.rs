@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     cost: "The translation that was checked is not the one that ran, so neither count can be pinned.",
     remedy: "Use the hook and the translator of one build.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

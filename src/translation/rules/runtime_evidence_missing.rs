@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     cost: "The test may have passed without the translation that it is there to test.",
     remedy: "Run with `HSA_HOTSWAP_VERBOSE=1` and without a translation cache, on the same build of the program.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

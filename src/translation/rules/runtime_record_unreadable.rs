@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     cost: "The record cannot be matched with a program and its count.",
     remedy: "Run the tests with the hook of the same build as the translator.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     cost: "A code object ran untranslated, or one was translated that nobody expected.",
     remedy: "Find the code object that came or went. If the runtime has changed, change the flag.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

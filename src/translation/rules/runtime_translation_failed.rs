@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     cost: "A code object did not load on A0, even if the program went on and passed.",
     remedy: "Read the hook's diagnostics in the log, and repair the translator.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { test, ..Check::of(&RULE) };

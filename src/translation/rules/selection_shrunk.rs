@@ -15,7 +15,7 @@ static RULE: Rule = Rule {
     cost: "The test stops running and CI stays green.",
     remedy: "Restore the test, unless it is meant to go.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::InAChange,
 };
 
 pub static CHECK: Check = Check::of(&RULE);

@@ -14,7 +14,7 @@ static RULE: Rule = Rule {
     cost: "The pin is not checked. A skipped kernel computes nothing, although the translator exits with 0.",
     remedy: "Read the test's file in `translation-diffs/`, which ends with the translator's errors.",
     fix: None,
-    runs: Runs::Sometimes,
+    runs: Runs::WithLogs,
 };
 
 pub static CHECK: Check = Check { run, ..Check::of(&RULE) };

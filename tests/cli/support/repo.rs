@@ -122,6 +122,19 @@ impl Repo {
         self.write_script(&format!(".git/hooks/{name}"), &format!("exec '{BINARY}' hook"))
     }
 
+    #[cfg(unix)]
+    pub fn link(&self, path: &str, target: &str) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+        self
+    }
+
+    #[cfg(unix)]
+    pub fn set_mode(&self, path: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(path), std::os::unix::fs::PermissionsExt::from_mode(mode)).unwrap();
+        self
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
     }

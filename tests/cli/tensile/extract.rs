@@ -60,3 +60,12 @@ fn one_bad_index_or_solution_stops_all_output() {
     }
     samples().run("tensile extract -i mapping.yaml -d one -o out.yaml").exits(2).says("integers with commas");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_output_is_kept() {
+    let repo = samples();
+    repo.write("out.yaml", "kept").set_mode("out.yaml", 0o444);
+    repo.run("tensile extract -i mapping.yaml -d 0 -o out.yaml").exits(2).says("read-only");
+    assert_eq!(repo.read("out.yaml"), "kept");
+}

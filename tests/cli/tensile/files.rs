@@ -29,6 +29,8 @@ fn a_damaged_file_of_ours_names_its_cause() {
         (text.replace("    DepthU", "\tDepthU").into_bytes(), "yaml-syntax", "tab"),
         (b"version https://git-lfs.github.com/spec/v1\nsize 9\n".to_vec(), "yaml-syntax", "LFS pointer"),
         (text.replace("gfx942", "gfx\u{c}").into_bytes(), "yaml-syntax", "\"line\": 3"),
+        (text[..text.find("- [2, 3").unwrap()].into(), "yaml-syntax", "ends before its rows"),
+        (Vec::new(), "yaml-syntax", "ends before its rows"),
         (utf16, "encoding", "UTF-16"),
         (format!("BenchmarkProblems: {}", "[".repeat(300)).into_bytes(), "limit", "128 levels"),
         (format!("BenchmarkProblems:\nk0: &k0 1\n{laughs}").into_bytes(), "limit", "10 million nodes"),

@@ -187,3 +187,17 @@ fn a_log_past_the_file_limit_is_read_and_shown_in_bounded_memory() {
     let run = crate::support::Run::of(shell.arg(limited).env("RAYON_NUM_THREADS", "2")).exits(1);
     run.says("load_test.comparison.run.log:11:").says("outcome=translated changed=4");
 }
+
+#[cfg(unix)]
+#[test]
+fn saved_diffs_behind_a_link_are_used() {
+    let repo = downloaded(&PINS);
+    repo.rename("run/translation-diffs", "saved").link("run/translation-diffs", "../saved").link("run/gone", "nowhere");
+    repo.link("run/logs", ".").run(COMMAND).exits(0).says("2 tests against the saved diffs");
+}
+
+#[test]
+fn a_log_in_utf16_is_named_as_such() {
+    let utf16: Vec<u8> = format!("\u{feff}{}", log(&own())).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    downloaded(&PINS).write(&log_path("load_test", "comparison"), utf16).run(COMMAND).exits(2).says("UTF-16");
+}

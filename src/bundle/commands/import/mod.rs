@@ -12,12 +12,14 @@ pub use placer::{Action, Placement};
 pub use sources::{Sources, metadata_value};
 
 use crate::bundle::edit::Extension;
-use crate::bundle::layout::{Finder, Layout};
+use crate::bundle::layout::{Finder, Layout, is_root_name};
 use crate::bundle::neighbours::{Neighbourhood, summarize_others};
 use crate::bundle::summary::{Reading, Summary};
 use crate::failure::{Failure, Result};
 use crate::lint::{FileChange, Job, Outcome, Severity, Site};
 use crate::progress::Progress;
+use crate::snapshot::path;
+use crate::wording::quote;
 use placer::Placer;
 pub use sources::Source;
 
@@ -38,19 +40,30 @@ pub struct Import {
 
 /// What the import would do, or the faults of the tree that keep it from being sure.
 pub fn plan(job: &Job<'_>, request: &Request<'_>) -> Result<std::result::Result<Import, Outcome>> {
-    let layouts = Finder::new(job.config, &[]).bundles(job.files, &BTreeSet::from([request.root.to_owned()]))?;
+    let mut above = path::ancestors(request.root).filter(|folder| is_root_name(path::name(folder)));
+    if let Some(root) = above.next().filter(|root| *root != request.root) {
+        let failure = Failure::new(format!("--bundle-dir names a folder inside {}", quote(path::name(root))));
+        return Err(failure.help("name that root itself, and choose the tier with --tier"));
+    }
+    let roots = BTreeSet::from([request.root.to_owned()]);
+    let layouts = Finder::new(job.config, &[]).bundles_excluded_or_not(job.files, &roots)?;
     let is_migration = request.sources.iter().any(|source| source.is_capture);
     let neighbourhood = Neighbourhood::for_import(request.sources.iter().map(|source| &source.incoming.graph));
     let mut outcome = Outcome::default();
     // A capture's C++ test may be placed in a bundle of any other shape.
     let neighbourhood = Some(&neighbourhood).filter(|_| !is_migration);
-    let bundles = summarize_others(&layouts.iter().collect::<Vec<&Layout>>(), neighbourhood, false, &mut outcome);
+    let mut bundles = summarize_others(&layouts.iter().collect::<Vec<&Layout>>(), neighbourhood, false, &mut outcome);
+    for bundle in &mut bundles {
+        bundle.is_open &= !bundle.layout.is_excluded(job.config);
+    }
 
     // A sweep that cannot be read may hold the very graph.
     let kinds: BTreeSet<&str> = request.sources.iter().map(|source| &*source.first_node_type).collect();
     let may_hold_one = |bundle: &&Summary| {
         let text = bundle.layout.graph.as_ref().and_then(|file| file.read().ok()).unwrap_or_default();
-        kinds.iter().any(|kind| memchr::memmem::find(&text, kind.as_bytes()).is_some())
+        let holds = |word: &str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+        let could_be_anything = !holds("\"type\"") && (bundle.layout.is_sweep() || !text.trim_ascii().is_empty());
+        !bundle.layout.is_excluded(job.config) && (could_be_anything || kinds.iter().any(|kind| holds(kind)))
     };
     for bundle in bundles.iter().filter(|bundle| bundle.is_unreadable() && !request.force).filter(may_hold_one) {
         let layout = Layout { pointers: Vec::new(), support: None, ..bundle.layout.clone() };

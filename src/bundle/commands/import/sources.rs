@@ -61,9 +61,7 @@ impl Sources<'_> {
                 return Err(Failure::new(format!("{} is a folder", named.display()))
                     .help("use --capture-dir for a folder of captures"));
             }
-            let metadata = Some(named.with_extension("meta.json"))
-                .filter(|metadata| metadata.is_file())
-                .map(|metadata| File::on_disk(&metadata));
+            let metadata = File::if_there(&named.with_extension("meta.json"));
             let graph = File::on_disk(named);
             layouts.push((
                 None,
