@@ -54,7 +54,7 @@ def template_of(name: str, nodes: list[tuple[str, list[str]]], unused_ports: lis
                 "name": f"{operation}_{index}",
                 "outputs": {"y_tensor_uid": names.index(output)},
                 "parameters": {"mode": "${case.attributes.mode}", "padding": "${case.attributes.padding}"},
-                "type": f"{operation}Attributes",
+                "type": f"Generated{operation}Attributes",
             }
             for index, ((operation, _), (ports, output)) in enumerate(zip(nodes, wiring, strict=True))
         ],

@@ -9,7 +9,7 @@ use super::model::metadata::CPP_SOURCE_PREFIX;
 use super::model::{Bundle, Digest, Frame, Hasher, Identity, RESHAPING_KEYS, Test};
 use super::rules::{Check, LOAD_CHECKS};
 use crate::document::{Anchor, Document, Location, Text};
-use crate::lint::{Finding, Outcome, Site};
+use crate::lint::{Finding, Outcome, Severity, Site};
 use crate::snapshot::File;
 
 pub struct Summary {
@@ -145,7 +145,7 @@ fn would_load(test: &Test<'_>) -> bool {
     for check in LOAD_CHECKS {
         (check.test)(test, &mut faults);
     }
-    faults.is_empty()
+    faults.iter().all(|fault| fault.severity != Severity::Error)
 }
 
 impl Record {

@@ -217,3 +217,31 @@ fn fills_of_later_loaders_are_accepted() {
     let fills = json!({"0": {"kind": "zeros"}, "1": {"kind": "special", "special": "nan", "fraction": 0.5}});
     sweep_of(&template(), edited(&[("/metadata/inputs", fills)])).report("check").passes();
 }
+
+#[test]
+fn a_known_node_type_needs_its_keys() {
+    let settings = json!({"pre_padding": [0], "post_padding": [0], "stride": "${case.stride}", "dilation": [1], "conv_mode": "CONVOLUTION"});
+    let node = json!({"type": "ConvolutionFwdAttributes", "name": "conv", "compute_data_type": "float", "parameters": settings,
+                      "inputs": {"x_tensor_uid": 0, "w_tensor_uid": 1, "new_tensor_uid": null}, "outputs": {"y_tensor_uid": 2}});
+    let (template, case) = (with(template(), &[("/nodes/0", node)]), edited(&[("/values/stride", json!([1]))]));
+    sweep_of(&template, case.clone()).report("check").passes();
+    refused(&template, edited(&[("/values/stride", json!([1, "2"]))]), "graph-shape", "\"2\"");
+    let set = |pointer, value| with(template.clone(), &[(pointer, value)]);
+    for (template, severity, words) in [
+        (set("/nodes/0/parameters/dilation", json!("${cases.dilation}")), "error", "a whole string"),
+        (set("/nodes/0/inputs/x_tensor_uid", json!([0])), "error", "needs one UID"),
+        (set("/nodes/0/inputs/x_tensor_uid", json!(null)), "warning", "needs one UID"),
+        (set("/nodes/0/parameters/conv_mode", json!("convolution")), "warning", "loads as `UNSET`"),
+        (without(template.clone(), "/nodes/0/parameters/dilation"), "warning", "has no `dilation`"),
+        (without(template.clone(), "/nodes/0/outputs"), "warning", "has no `outputs`"),
+        (set("/preferred_engine_id", json!(null)), "error", "needs an integer"),
+        (
+            with(set("/tensors/1/value", json!(1)), &[("/tensors/1/value_type", json!("float"))]),
+            "error",
+            "Float32Value",
+        ),
+    ] {
+        let report = sweep_of(&template, case.clone()).report("check").finds(&["graph-shape"]).says(words);
+        assert_eq!(report.each("severity"), [severity]);
+    }
+}

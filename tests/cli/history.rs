@@ -24,7 +24,7 @@ fn renaming_moving_retiering_and_deduplicating_lose_nothing() {
 fn a_sweep_overwritten_by_another_topology_is_lost_although_its_id_stays() {
     let repo = Repo::with_cases(&[case("case", 4)]);
     repo.sweep(&[case("case", 5)]).staged().passes();
-    let rewired = with(template(), &[("/nodes/0/inputs", json!({"a_tensor_uid": 0, "scale_tensor_uid": 1}))]);
+    let rewired = with(template(), &[("/nodes/0/inputs/scale_tensor_uid", json!(1))]);
     repo.sweep_at(FOLDER, &rewired, &[case("case", 4)]).staged().finds(&["case-lost"]);
 }
 

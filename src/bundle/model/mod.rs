@@ -9,6 +9,8 @@ mod graph;
 mod identity;
 mod likeness;
 pub mod metadata;
+mod operation_table;
+pub mod operations;
 pub mod schema;
 mod skeleton;
 mod test;

@@ -24,6 +24,17 @@ pub const DATA_TYPES: [&str; 19] = [
     "fp8_e5m2_fnuz",
 ];
 
+pub const VALUE_TYPES: [&str; 8] = [
+    "Float32Value",
+    "Float16Value",
+    "BFloat16Value",
+    "Float8Value",
+    "Float64Value",
+    "Int32Value",
+    "Int64Value",
+    "BoolValue",
+];
+
 /// A random UUID that does not change what a graph does.
 pub const GRAPH_ID: &str = "id";
 pub const RUNTIME_FLAG: &str = "is_runtime_pass_by_value";
@@ -41,6 +52,8 @@ pub enum Type {
     /// One of [`DATA_TYPES`].
     Element,
     Constant,
+    /// One of [`VALUE_TYPES`].
+    ConstantKind,
     List,
     Object,
 }
@@ -70,7 +83,7 @@ pub static GRAPH: &[Key] = &[
     key("nodes", Type::List, Presence::Required),
     key("tensors", Type::List, Presence::Required),
     key("is_override_shape_enabled", Type::Bool, Presence::Default(Scalar::Bool(false))),
-    key("preferred_engine_id", Type::Whole, Presence::Default(Scalar::Null)),
+    key("preferred_engine_id", Type::Whole, Presence::Optional),
 ];
 
 pub static NODE: &[Key] = &[
@@ -89,7 +102,7 @@ pub static TENSOR: &[Key] = &[
     key("strides", Type::Wholes, Presence::Required),
     key("virtual", Type::Bool, Presence::Required),
     key("value", Type::Constant, Presence::Optional),
-    key("value_type", Type::Text, Presence::Optional),
+    key("value_type", Type::ConstantKind, Presence::Optional),
     key(RUNTIME_FLAG, Type::Bool, Presence::Default(Scalar::Bool(false))),
     key("alignment", Type::Whole, Presence::Default(Scalar::Int(16))),
     key(TENSOR_LINK, Type::Uid, Presence::Optional),

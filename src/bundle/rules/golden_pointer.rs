@@ -13,7 +13,7 @@ static RULE: Rule = Rule {
     summary: "A test's golden data cannot be found or used",
     finds: "A `golden` without a `path`, a path that leaves the sweep's folder or does not end in \
             `tensors.dvc`, a pointer that is missing, and a pointer whose `outs` are not one blob for \
-            each non-virtual tensor. Also golden data on an `expected_rejection` test, and none on a \
+            each tensor, virtual or not. Also golden data on an `expected_rejection` test, and none on a \
             test that turns off both references.",
     cost: "If a blob is missing, the harness silently generates inputs and never looks at the golden \
            data. Conflicting flags fail the test.",
@@ -94,7 +94,8 @@ fn disagreements(test: &Test<'_>, golden: &Golden<'_>, pointer: &Document, graph
         })
         .collect();
     let listed: HashSet<i64> = blobs.iter().filter_map(|blob| blob.uid).collect();
-    let needed = graph.tensors.iter().filter(|tensor| !tensor.is_virtual());
+    // The loader takes a virtual tensor for an input, and wants its blob too.
+    let needed = graph.tensors.iter();
     let lacking: Vec<_> =
         needed.filter_map(|tensor| Some((tensor, tensor.uid.filter(|uid| !listed.contains(uid))?))).collect();
     // A misnamed blob is likely the one that is lacking.

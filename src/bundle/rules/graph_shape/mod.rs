@@ -1,6 +1,8 @@
+mod node_keys;
+
 use super::Check;
 use crate::bundle::expand::Template;
-use crate::bundle::model::schema::{self, DATA_TYPES, Key, Presence, RUNTIME_FLAG, Type};
+use crate::bundle::model::schema::{self, DATA_TYPES, Key, Presence, RUNTIME_FLAG, Type, VALUE_TYPES};
 use crate::bundle::model::{Bundle, Cost, Graph, Tensor, Test, Value};
 use crate::document::{Node, Scalar, same_key};
 use crate::lint::{Finding, Level, Rule, Runs};
@@ -12,8 +14,9 @@ static RULE: Rule = Rule {
     summary: "A graph lacks a key, or has one of the wrong type",
     finds: "In a single graph or an expanded case: a required key of the graph, a node or a tensor \
             that is missing, a key of the wrong type, an unknown data type, and `dims` and `strides` \
-            of different lengths. Unknown keys and node types are accepted, since hipDNN adds them \
-            often. A graph marked `expected_rejection` is not checked.",
+            of different lengths. For the common node types also a port or setting of the wrong type \
+            and, as a warning since hipDNN changes them, one that is missing or has an unknown value. \
+            Unknown keys and node types are accepted. A graph marked `expected_rejection` is not checked.",
     cost: "The loader drops the test and CI stays green. An unknown data type such as `fp16` \
            silently loads as `unset`.",
     remedy: "Add or correct the key. A JSON file that is no graph belongs outside the bundle tree.",
@@ -80,6 +83,7 @@ fn test(test: &Test<'_>, findings: &mut Vec<Finding>) {
         shape.ranks(tensor);
         shape.constant(tensor);
     }
+    node_keys::check(test, graph, findings);
 }
 
 #[derive(Clone, Copy)]
@@ -113,12 +117,11 @@ impl<'a> Shape<'_, 'a> {
             match object.get(key.name) {
                 None if key.presence == Presence::Required => self.missing(owner, object, key.name, Cost::Dropped),
                 None => {}
-                Some(value) => match misfit(value, key.holds) {
-                    Some(at) if !schema::is_default(keys, key.name, at) => {
+                Some(value) => {
+                    if let Some(at) = misfit(value, key.holds) {
                         self.mistyped(owner, key.name, at, key.holds);
                     }
-                    _ => {}
-                },
+                }
             }
         }
     }
@@ -147,11 +150,7 @@ impl<'a> Shape<'_, 'a> {
             finding.label("unknown data type").help(suggest(other_name.map_or(text, |names| names.1), &DATA_TYPES))
         } else {
             let problem = format!("{} of {title} needs {expected}, not {found}", quote(name));
-            let help = if at.as_str().is_some_and(|text| text.contains("${")) {
-                "a placeholder is a whole string `${case.PATH}`, and works only in a template".to_owned()
-            } else {
-                format!("write {expected} here")
-            };
+            let help = remedy(at, expected);
             self.test.fault(&RULE, at, &what, &problem, Cost::Dropped).label(format!("expected {expected}")).help(help)
         };
         self.findings.push(finding);
@@ -190,6 +189,14 @@ impl<'a> Shape<'_, 'a> {
     }
 }
 
+fn remedy(at: Node<'_>, expected: &str) -> String {
+    if at.as_str().is_some_and(|text| text.contains("${")) {
+        "a placeholder is a whole string `${case.PATH}`, and works only in a template".to_owned()
+    } else {
+        format!("write {expected} here")
+    }
+}
+
 /// The smallest token that keeps `value` from being of this type.
 #[inline]
 fn misfit<'a>(value: &Value<'a>, holds: Type) -> Option<Node<'a>> {
@@ -204,6 +211,7 @@ fn misfit<'a>(value: &Value<'a>, holds: Type) -> Option<Node<'a>> {
         Type::Uid => node.as_int().is_some(),
         Type::Whole => is_whole(node),
         Type::Element => node.as_str().is_some_and(|name| DATA_TYPES.iter().any(|known| same_key(known, name))),
+        Type::ConstantKind => node.as_str().is_some_and(|name| VALUE_TYPES.contains(&name)),
         Type::Constant => node.is_number() || node.as_bool().is_some(),
         Type::Object => node.is_map(),
     };
@@ -218,6 +226,7 @@ fn expected(holds: Type) -> &'static str {
         Type::Whole => "an integer",
         Type::Wholes => "a list of integers",
         Type::Element => "the name of a data type",
+        Type::ConstantKind => "a value type such as `Float32Value`",
         Type::Constant => "a number or a boolean",
         Type::List => "a list of objects",
         Type::Object => "an object",
