@@ -173,3 +173,39 @@ fn sweeps_that_cannot_match_and_unrelated_commits_read_no_data() {
     repo.git(&format!("add {SWEEP}"));
     repo.run("check --staged").exits(2).says("is missing");
 }
+
+#[test]
+fn a_fault_is_old_only_as_many_times_as_it_was_there() {
+    let repo = Repo::with_cases(&[case("a", 4), json!({"values": {}})]);
+    repo.append(json!({"values": {}})).staged().finds(&["sweep-shape"]);
+}
+
+#[test]
+fn a_merge_is_not_blamed_for_a_bundle_that_is_as_the_other_parent_has_it() {
+    let repo = Repo::with_cases(&[case("a", 4)]);
+    repo.git("checkout -q -b topic");
+    repo.append(faulty("theirs", 5)).commit().git("checkout -q main");
+    repo.git("merge -q --no-ff --no-commit topic");
+    assert_eq!(repo.staged().passes().count("existing"), 1);
+}
+
+#[test]
+fn a_bundle_that_becomes_two_excuses_one() {
+    let repo = Repo::with_cases(&[faulty("a", 4)]);
+    repo.rename(FOLDER, &format!("{ROOT}/quick/One"));
+    repo.sweep_at(&format!("{ROOT}/quick/Two"), &template(), &[faulty("a", 5)]);
+    assert_eq!(repo.staged().finds(&["metadata"]).each("path"), [format!("{ROOT}/quick/Two/sweep.json")]);
+}
+
+#[test]
+fn moved_bundles_are_told_apart_by_their_tests_and_then_by_their_paths() {
+    let folder = |name: &str| format!("{ROOT}/quick/{name}");
+    let moved = |cases: [&[Value]; 2], targets: [&str; 2]| {
+        let repo = Repo::new();
+        repo.sweep_at(&folder("A/X"), &template(), cases[0]).sweep_at(&folder("B/Y"), &template(), cases[1]).commit();
+        repo.rename(&folder("A/X"), &folder(targets[0])).rename(&folder("B/Y"), &folder(targets[1]));
+        assert_eq!(repo.stage().report("check --staged --select metadata").passes().count("existing"), 2);
+    };
+    moved([&[case("same", 1), faulty("a", 2)], &[case("same", 3), faulty("b", 4)]], ["C/Y", "D/X"]);
+    moved([&[faulty("a", 1), case("b", 2)], &[case("a", 1), faulty("b", 2)]], ["D/X", "C/Y"]);
+}

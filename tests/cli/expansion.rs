@@ -166,6 +166,14 @@ fn each_term_of_absent_tensors_is_enforced() {
     refused(&template, absent(("/values/alignment", json!({"3": 32}))), "sweep-shape", "\"3\"");
     refused(&template, absent(("/tensor_patches", json!([{"uid": 3}]))), "sweep-shape", "3");
     refused(&with(template.clone(), &[("/tensors/3/virtual", json!(true))]), edited(&base), "sweep-shape", "3");
+    refused(&template, absent(("/absent_tensors", json!([9]))), "uid-reference", "9");
+    refused(&template, absent(("/add_tensors", json!([template["tensors"][3]]))), "sweep-shape", "3");
+    let mut two_nodes = template.clone();
+    let second = json!({"type": "Other", "name": "second", "compute_data_type": "float", "in_tensor_uid": 3});
+    two_nodes["nodes"].as_array_mut().unwrap().push(second);
+    refused(&two_nodes, edited(&base), "sweep-shape", "3");
+    let used_twice = with(template.clone(), &[("/nodes/0/inputs/again_tensor_uid", json!(3))]);
+    sweep_of(&used_twice, edited(&base)).report("check").passes();
     let linked = with(template.clone(), &[("/tensors/0/ragged_offset_tensor_uid", json!(3))]);
     refused(&linked, edited(&base), "sweep-shape", "3");
     Repo::without_git()
@@ -244,4 +252,24 @@ fn a_known_node_type_needs_its_keys() {
         let report = sweep_of(&template, case.clone()).report("check").finds(&["graph-shape"]).says(words);
         assert_eq!(report.each("severity"), [severity]);
     }
+}
+
+#[test]
+fn a_lacking_value_is_asked_for_where_it_belongs() {
+    let needs = |path: &str| with(template(), &[("/tensors/0/alignment", json!(format!("${{case.{path}}}")))]);
+    let line_before = |path, case| {
+        let repo = sweep_of(&needs(path), case);
+        let report = repo.report("check --select round-trip").finds(&["round-trip"]);
+        let line = usize::try_from(report.first()["start"]["line"].as_u64().unwrap()).unwrap();
+        repo.read(SWEEP).lines().nth(line - 2).unwrap().trim().to_owned()
+    };
+    assert_eq!(line_before("alignment", case("a", 4)), "\"tensors\": [");
+    refused(&needs("layout.bytes"), edited(&[("/values/layout", json!(7))]), "round-trip", "7");
+}
+
+#[test]
+fn a_value_that_a_placeholder_only_passes_by_is_unused() {
+    let template = with(template(), &[("/tensors/0/alignment", json!("${case.layout.bytes}"))]);
+    let case = edited(&[("/values/layout", json!({"bytes": 32})), ("/values/tensors/0/layout", json!(7))]);
+    refused(&template, case, "unused-value", "\"layout\"");
 }
