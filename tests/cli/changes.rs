@@ -178,6 +178,7 @@ fn sweeps_that_cannot_match_and_unrelated_commits_read_no_data() {
 fn a_fault_is_old_only_as_many_times_as_it_was_there() {
     let repo = Repo::with_cases(&[case("a", 4), json!({"values": {}})]);
     repo.append(json!({"values": {}})).staged().finds(&["sweep-shape"]);
+    repo.sweep(&[case("a", 4), json!({"values": {"other": 1}})]).staged().finds(&["sweep-shape"]);
 }
 
 #[test]

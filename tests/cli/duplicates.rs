@@ -32,8 +32,8 @@ fn numbering_order_defaults_and_graph_id_do_not_count() {
     ] {
         against_case(&copy, &json!({})).finds(&["duplicate-case"]).exits(1);
     }
-    let defaults =
-        json!({"seed": 42, "inputs": {}, "enforcement_level": "full", "no_cpu_reference": false, "notes": "x"});
+    let defaults = json!({"seed": 42, "inputs": {"0": {}}, "enforcement_level": "full", "no_cpu_reference": false,
+                          "notes": "x", "gpu_architecture": null, "aliases": []});
     against_case(&graph(4), &defaults).finds(&["duplicate-case"]);
 }
 
@@ -61,6 +61,22 @@ fn anything_that_changes_the_run_counts() {
 }
 
 #[test]
+fn tensors_that_no_port_names_and_run_settings_are_compared_without_their_numbers() {
+    let spare = |uid: i64, link: i64| json!({"uid": uid, "name": "spare", "dims": [uid], "strides": [1], "data_type": "half", "virtual": false, "ragged_offset_tensor_uid": link});
+    let mut graph = graph(4);
+    graph["tensors"].as_array_mut().unwrap().extend([spare(3, 4), spare(4, 3)]);
+    let metadata = json!({"format_version": 2, "placement_uid": 1, "start_offsets": [{"uid": 0, "start_offset": 2}]});
+    let repo = Repo::without_git();
+    repo.write_json(SINGLE, &graph).write_json(SINGLE_META, &metadata);
+    graph["tensors"].as_array_mut().unwrap().reverse();
+    for uids in [[9, 8, 7, 6, 5], [1, 2, 0, 40, 3], [5, 3, 1, 2, 77], [2, 0, 1, 11, 10]] {
+        repo.write_json(&format!("{ROOT}/quick/Two.json"), &renumbered(&graph, &uids));
+        repo.write_json(&format!("{ROOT}/quick/Two.meta.json"), &renumbered(&metadata, &uids));
+        repo.report("check --ignore uid-order").finds(&["duplicate-case"]);
+    }
+}
+
+#[test]
 fn an_axis_is_not_renumbered() {
     let repo = Repo::without_git();
     let along = |axis| with(graph(4), &[("/nodes/0/inputs/axis_tensor_uid", json!(axis))]);
@@ -82,6 +98,9 @@ fn golden_data_is_compared_by_checksum() {
     pointer("a", "aa");
     pointer("b", "bb").report("check").passes();
     pointer("b", "aa").report("check").finds(&["duplicate-case"]);
+    pointer("a", "[");
+    pointer("b", "[").report("check --select duplicate-case").finds(&["duplicate-case"]);
+    pointer("b", "[[").report("check --select duplicate-case").passes();
 }
 
 #[test]

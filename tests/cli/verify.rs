@@ -123,6 +123,16 @@ fn a_changed_order_of_inputs_is_counted() {
 }
 
 #[test]
+fn the_order_of_inputs_is_no_matter_for_those_that_are_not_drawn() {
+    let (seeded, fixed) = (json!({"seed": 1}), json!({"kind": "fixed", "value": 1}));
+    let repo = Repo::new();
+    repo.sweep(&[with(migrated(4), &[("/metadata/inputs", json!({"0": seeded, "1": fixed}))])]);
+    repo.capture(4, &renumbered(&graph(4), &[1, 0, 2]), &json!({"inputs": {"1": seeded, "0": fixed}}));
+    let run = repo.run(&format!("verify --capture-dir captured --bundle-dir {ROOT}")).exits(0).says("in 1 of 1");
+    assert!(!run.stdout.contains("another UID order"));
+}
+
+#[test]
 fn a_difference_is_shown_on_both_sides() {
     let repo = migration();
     repo.sweep(&[with(migrated(1), &[("/values/tensors/0/dims/0", json!(99))]), migrated(2), migrated(3)]);
