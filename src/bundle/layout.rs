@@ -105,7 +105,7 @@ impl Layout {
     /// The bundle as `changes` leave it.
     pub fn after(&self, changes: &[FileChange]) -> Self {
         let result = |path: &str, old: Option<&File>| {
-            changes.iter().find(|change| change.path == path).map_or(old.cloned(), FileChange::result)
+            changes.iter().find(|change| change.path == path).map_or(old.cloned(), |change| change.after.clone())
         };
         let kept = |old: &File| result(old.path(), Some(old));
         let of_sweep = |name, old: &Option<File>| match old {

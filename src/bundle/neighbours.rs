@@ -98,6 +98,6 @@ impl<'a> Neighbourhood<'a> {
 
 /// Whether a case of `sweep` could have another frame than the template. An escape could spell any key.
 fn may_reshape(sweep: &File) -> bool {
-    let Ok(text) = sweep.read() else { return true };
+    let Ok(text) = sweep.read_to_search() else { return true };
     RESHAPING_KEYS.iter().chain(&["\\u00"]).any(|key| memmem::find(&text, key.as_bytes()).is_some())
 }

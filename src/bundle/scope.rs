@@ -1,8 +1,10 @@
 //! The bundles that are compared with one another, and what they were before the change.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
 
 use super::layout::{Layout, sanitize};
 use super::lineage::Lineage;
@@ -60,21 +62,18 @@ impl<'a> Scope<'a> {
         tests: impl Iterator<Item = TestRef<'a>>,
         key: impl Fn(TestRef<'a>) -> Option<K>,
     ) -> Vec<Vec<TestRef<'a>>> {
-        let mut firsts = HashMap::with_capacity(self.bundles.iter().map(|bundle| bundle.tests.len()).sum());
-        let mut groups: Vec<Vec<TestRef<'a>>> = Vec::new();
-        for test in tests {
-            let Some(key) = key(test) else { continue };
-            let (first, group) = firsts.entry(key).or_insert((test, None));
-            if first.number != test.number || first.place != test.place {
-                let group = *group.get_or_insert_with(|| {
-                    groups.push(vec![*first]);
-                    groups.len() - 1
-                });
-                groups[group].push(test);
-            }
+        // Nearly all keys are unique, and sorting their hashes tells that in far less memory than a table of them.
+        let (tests, state) = (tests.collect::<Vec<_>>(), FixedState::default());
+        let with_hash = |(test, place): (&TestRef<'a>, usize)| Some((state.hash_one(key(*test)?), place));
+        let mut hashes: Vec<(u64, usize)> = tests.iter().zip(0..).filter_map(with_hash).collect();
+        hashes.sort_unstable_by_key(|(hash, _)| *hash);
+        let repeats = hashes.chunk_by(|a, b| a.0 == b.0).filter(|run| run.len() > 1).flatten();
+        let mut groups = IndexMap::<Option<K>, Vec<TestRef<'a>>, FixedState>::default();
+        for (_, place) in repeats {
+            groups.entry(key(tests[*place])).or_default().push(tests[*place]);
         }
         let mut by_root = Vec::new();
-        for mut group in groups {
+        for mut group in groups.into_values() {
             group.sort_by_key(|test| (&test.layout().root, self.seniority(*test)));
             let of_one_root = group.chunk_by(|a, b| a.layout().root == b.layout().root);
             by_root.extend(of_one_root.filter(|group| group.len() > 1).map(<[_]>::to_vec));

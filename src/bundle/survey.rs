@@ -1,6 +1,7 @@
 //! Chooses and reads the bundles that a job is about, their neighbours, and what they were before.
 
 use std::collections::BTreeSet;
+use std::mem::take;
 
 use foldhash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
@@ -132,6 +133,15 @@ impl<'a> Survey<'a> {
             lineages: &self.lineages,
             migration: &self.migration,
         }
+    }
+}
+
+/// Nobody needs to wait while tens of thousands of records are freed.
+impl Drop for Survey<'_> {
+    fn drop(&mut self) {
+        let held =
+            (take(&mut self.bundles), take(&mut self.lineages), take(&mut self.migration), take(&mut self.layouts));
+        rayon::spawn(move || drop(held));
     }
 }
 

@@ -87,7 +87,7 @@ impl<'a> Editor<'a> {
         self.edits.sort_by_key(|(range, _)| (range.start, range.end));
         let moved = |(place, item): &(Range<usize>, Range<usize>)| {
             let inside = &self.edits[self.edits.partition_point(|(range, _)| range.start < item.start)..];
-            (place.clone(), splice(source, item.clone(), inside))
+            (place.clone(), splice(String::new(), source, item.clone(), inside))
         };
         let mut edits: Vec<_> = self.moves.iter().map(moved).collect();
         edits.append(&mut self.edits);
@@ -99,7 +99,10 @@ impl Document {
     /// The file's content with each range replaced. An edit within an earlier one is dropped.
     pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
         edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));
-        self.with_source(&splice(self.source(), 0..self.source().len(), &edits))
+        let added: usize = edits.iter().map(|(_, new)| new.len()).sum();
+        let mut text = self.with_source("");
+        text.reserve_exact(self.source().len() + added);
+        splice(text, self.source(), 0..self.source().len(), &edits)
     }
 
     /// The file's content with another text, keeping its byte-order mark.
@@ -113,9 +116,9 @@ impl Document {
     }
 }
 
-/// The part `whole` of `source`, with those of the sorted `edits` that lie within it.
-fn splice(source: &str, whole: Range<usize>, edits: &[(Range<usize>, String)]) -> String {
-    let (mut text, mut reached) = (String::with_capacity(whole.len()), whole.start);
+/// `text`, then the part `whole` of `source`, with those of the sorted `edits` that lie within it.
+fn splice(mut text: String, source: &str, whole: Range<usize>, edits: &[(Range<usize>, String)]) -> String {
+    let mut reached = whole.start;
     for (range, new) in edits.iter().take_while(|(range, _)| range.end <= whole.end) {
         if let Some(kept) = source.get(reached..range.start) {
             text.extend([kept, new]);

@@ -30,7 +30,11 @@ pub fn token_spans(source: &str) -> Vec<Span> {
         let start = at;
         at += 1;
         match byte {
-            b' ' | b'\n' | b'\r' | b'\t' | b',' | b':' => continue,
+            b'\n' => {
+                at += indent(&bytes[at..]);
+                continue;
+            }
+            b' ' | b'\r' | b'\t' | b',' | b':' => continue,
             b'[' | b'{' => open.push((spans.len(), start)),
             b']' | b'}' => {
                 if let Some((token, start)) = open.pop() {
@@ -44,6 +48,12 @@ pub fn token_spans(source: &str) -> Vec<Span> {
         spans.push(Span::new(start..at));
     }
     spans
+}
+
+/// Up to 16 leading spaces, counted at once: they are most of a sweep's bytes.
+fn indent(line: &[u8]) -> usize {
+    let spaces = u128::from_le_bytes([b' '; 16]);
+    line.first_chunk().map_or(0, |start| (u128::from_le_bytes(*start) ^ spaces).trailing_zeros() as usize / 8)
 }
 
 fn string_end(bytes: &[u8], mut at: usize) -> usize {

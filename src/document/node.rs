@@ -1,5 +1,7 @@
 //! Reading a document's values.
 
+#![expect(clippy::inline_always, reason = "most names are constants, which makes a look-up a few instructions")]
+
 use std::ops::Range;
 
 use super::{Anchor, Document, Location, Slot, Syntax};
@@ -181,7 +183,7 @@ impl<'a> Node<'a> {
         self.keys().map(move |(key, _)| Member::new(self.document, key))
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_key(self, name: &str) -> Option<u32> {
         let text = self.document.text.as_bytes();
         let mut keys = self.keys().filter(|(_, range)| range.len() == name.len());
@@ -192,7 +194,7 @@ impl<'a> Node<'a> {
         self.find_key(name).map(|key| Member::new(self.document, key))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(self, name: &str) -> Option<Node<'a>> {
         self.find_key(name).map(|key| Node::new(self.document, key + 1))
     }
@@ -281,7 +283,7 @@ impl<'a> Node<'a> {
 }
 
 /// Equality for keys, most of which are too short to repay a call to `memcmp`.
-#[inline]
+#[inline(always)]
 pub fn same_key(one: impl AsRef<[u8]>, other: impl AsRef<[u8]>) -> bool {
     fn same_ends<const N: usize>(one: &[u8], other: &[u8]) -> bool {
         one.first_chunk::<N>() == other.first_chunk() && one.last_chunk::<N>() == other.last_chunk()

@@ -117,7 +117,7 @@ impl Session {
             }
         }
         self.touched.extend(fresh.into_iter().map(|(path, touched)| (path, Touched { group: self.groups, ..touched })));
-        self.draft.extend(changes.iter().map(|change| (change.path.clone(), change.result())));
+        self.draft.extend(changes.iter().map(|change| (change.path.clone(), change.after.clone())));
         Ok(())
     }
 

@@ -48,7 +48,7 @@ pub struct FileChange {
     /// `None` for a new file.
     pub before: Option<File>,
     /// `None` to remove the file.
-    pub after: Option<Vec<u8>>,
+    pub after: Option<File>,
 }
 
 /// What one fix did, for the report.
@@ -94,7 +94,7 @@ impl std::fmt::Debug for Fix {
 
 impl FileChange {
     pub fn rewrite(file: &File, content: impl Into<Vec<u8>>) -> Self {
-        Self { path: file.path().to_owned(), before: Some(file.clone()), after: Some(content.into()) }
+        Self { before: Some(file.clone()), ..Self::create(file.path().to_owned(), content) }
     }
 
     pub fn remove(file: &File) -> Self {
@@ -102,11 +102,6 @@ impl FileChange {
     }
 
     pub fn create(path: String, content: impl Into<Vec<u8>>) -> Self {
-        Self { path, before: None, after: Some(content.into()) }
-    }
-
-    /// The file as it will be.
-    pub fn result(&self) -> Option<File> {
-        self.after.as_ref().map(|content| File::in_memory(&*self.path, content.clone()))
+        Self { after: Some(File::in_memory(&*path, content)), before: None, path }
     }
 }

@@ -95,6 +95,15 @@ impl File {
         }
     }
 
+    /// Like [`Self::read`], but line ends may differ: an untouched checkout is far quicker to read than its blob.
+    pub fn read_to_search(&self) -> std::result::Result<Vec<u8>, ReadError> {
+        let checkout = match self.content() {
+            Content::Blob(repository, id) => repository.checkout_of(self.path(), *id),
+            _ => None,
+        };
+        checkout.and_then(|location| read_from_disk(&location).ok()).map_or_else(|| self.read(), Ok)
+    }
+
     /// Reads a file that the job cannot do without.
     pub fn require(&self) -> Result<Vec<u8>> {
         fetch([self])?;

@@ -4,7 +4,8 @@ use std::path::{Component, Path};
 
 /// Splits a path into its folder and its last part.
 pub fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    // Names are too short to repay the set-up of a general search.
+    path.bytes().rposition(|byte| byte == b'/').map_or(("", path), |slash| (&path[..slash], &path[slash + 1..]))
 }
 
 pub fn parent(path: &str) -> &str {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ignore::WalkBuilder;
 
@@ -15,7 +15,7 @@ use crate::failure::Result;
 pub struct WorkTree {
     top: PathBuf,
     /// Ignore rules do not apply to the files that this tracks.
-    index: Option<Tree>,
+    index: LazyLock<Option<Tree>, Box<dyn FnOnce() -> Option<Tree> + Send>>,
     /// Whether to see what a commit would: sparse files too, and no submodules.
     as_git_sees_it: bool,
     seen: Mutex<Seen>,
@@ -32,9 +32,10 @@ struct Seen {
 impl WorkTree {
     /// The work tree, in which `named` paths count even if they are ignored.
     pub fn new(workspace: &Workspace, named: &[String]) -> Result<Self> {
+        let repository = workspace.repository().ok().cloned();
         let tree = Self {
             top: workspace.top().to_owned(),
-            index: workspace.repository().and_then(Tree::of_index).ok(),
+            index: LazyLock::new(Box::new(|| Tree::of_index(&repository?).ok())),
             as_git_sees_it: false,
             seen: Mutex::default(),
         };
@@ -52,7 +53,7 @@ impl WorkTree {
     /// The work tree as the next commit would hold it, were everything added.
     pub(super) fn over(workspace: &Workspace, index: Tree) -> Self {
         let top = workspace.top().to_owned();
-        Self { top, index: Some(index), as_git_sees_it: true, seen: Mutex::default() }
+        Self { top, index: LazyLock::new(Box::new(|| Some(index))), as_git_sees_it: true, seen: Mutex::default() }
     }
 
     fn seen(&self) -> std::sync::MutexGuard<'_, Seen> {
@@ -60,7 +61,7 @@ impl WorkTree {
     }
 
     fn scan(&self, folder: &str) -> Result<()> {
-        let Listing { mut files, mut edges } = self.walk(folder);
+        let (Listing { mut files, mut edges }, index) = rayon::join(|| self.walk(folder), || self.index.as_ref());
         edges.retain(|(place, edge)| !(place.is_empty() && *edge == Edge::Repository));
         let lies_in = |file: &File, is_kind: fn(&Edge) -> bool| {
             edges.iter().any(|(place, edge)| is_kind(edge) && path::below(file.path(), place).is_some())
@@ -72,7 +73,7 @@ impl WorkTree {
         for file in files {
             seen.add(file);
         }
-        if let Some(index) = &self.index {
+        if let Some(index) = index {
             for (tracked, checked_out) in index.tracked_under(folder, self.as_git_sees_it)? {
                 if seen.files.contains_key(tracked.path()) {
                     continue;
@@ -97,13 +98,10 @@ impl WorkTree {
         if !start.is_dir() {
             return Listing::default();
         }
-        let submodules = match &self.index {
-            Some(index) if self.as_git_sees_it => index.submodules(&self.top),
-            _ => Vec::new(),
-        };
+        let submodules = self.as_git_sees_it.then(|| Some(self.index.as_ref()?.submodules(&self.top)));
         let mut walk = WalkBuilder::new(start);
         walk.hidden(false).ignore(false).current_dir(&self.top);
-        Listing::of(walk, &self.top, submodules)
+        Listing::of(walk, &self.top, submodules.flatten().unwrap_or_default())
     }
 }
 

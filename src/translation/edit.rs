@@ -36,7 +36,7 @@ pub fn fix(
         let mut edit = Edit { body, editor: Editor::new(&document), expected: entries };
         let done = change(&mut edit, findings)?;
         let rewrite = FileChange::rewrite(&edited, edit.editor.finish());
-        let result = rewrite.result().map(|file| load::for_fix(&file, Syntax::Json)).transpose()?;
+        let result = rewrite.after.as_ref().map(|file| load::for_fix(file, Syntax::Json)).transpose()?;
         if result.is_none_or(|result| result.root().to_json() != expected) {
             return Err("that would change more of the file than it should".to_owned());
         }

@@ -145,6 +145,9 @@ fn a_patch_can_make_a_copy_of_a_case_of_another_template() {
             repo.report(&format!("check {named}")).finds(&["duplicate-case"]);
         }
     }
+    // The search must see the staged neighbour, whatever its checkout holds.
+    repo.sweep(&[case("a", 5)]).commit().sweep(&[case("a", 4)]).staged().finds(&["duplicate-case"]);
+    repo.write(&sweep, "{}").report("check --staged").finds(&["duplicate-case"]);
 }
 
 #[test]

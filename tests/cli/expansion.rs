@@ -273,3 +273,14 @@ fn a_value_that_a_placeholder_only_passes_by_is_unused() {
     let case = edited(&[("/values/layout", json!({"bytes": 32})), ("/values/tensors/0/layout", json!(7))]);
     refused(&template, case, "unused-value", "\"layout\"");
 }
+
+#[test]
+fn a_fault_of_the_template_is_found_although_the_first_cases_do_not_show_it() {
+    let template = with(template(), &[("/tensors/0/virtual", json!("no"))]);
+    let rejected = with(case("rejected", 1), &[("/metadata/expected_rejection", json!(true))]);
+    let mended = with(case("mended", 2), &[("/tensor_patches", json!([{"uid": 0, "set": {"virtual": false}}]))]);
+    let late = with(case("late", 4), &[("/values/tensors/1/data_type", json!("fp16"))]);
+    let repo = Repo::without_git();
+    repo.sweep_at(FOLDER, &template, &[rejected, mended, case("plain", 3), late]);
+    repo.report("check").finds(&["graph-shape"; 2]).says("`virtual`").says("`fp16`");
+}

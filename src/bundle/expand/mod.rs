@@ -29,6 +29,8 @@ pub struct Expander<'a> {
 pub struct Expansion<'a> {
     /// `None` if the loader would give up on the case.
     pub graph: Option<&'a Value<'a>>,
+    /// Whether the case may have changed more than the placeholders.
+    pub is_patched: bool,
     pub faults: Vec<Fault<'a>>,
     /// The case's values that no placeholder reads.
     pub unread: Vec<Unread<'a>>,
@@ -68,7 +70,7 @@ impl<'a> Expander<'a> {
             graph
         };
         let is_dropped = expansion.is_dropped();
-        Expansion { graph: Some(graph).filter(|_| !is_dropped), ..expansion }
+        Expansion { graph: Some(graph).filter(|_| !is_dropped), is_patched: !is_plain, ..expansion }
     }
 }
 

@@ -80,6 +80,7 @@ impl<'a> Bundle<'a> {
                 expansion: &Expansion::default(),
                 graph: root.as_ref().and_then(Graph::of),
                 golden: Golden::of_single_graph(self),
+                repeats_the_template: false,
             });
         }
     }
@@ -88,9 +89,10 @@ impl<'a> Bundle<'a> {
         let template = self.graph.as_ref().and_then(|template| Template::new(template.root()));
         let mut expander = template.as_ref().map(Expander::new);
         let mut ids = HashMap::with_capacity(self.cases().map_or(0, Node::len));
+        let mut has_shown_the_template = false;
         for (case, at, id) in self.named_cases() {
             let expansion = expander.as_mut().map(|expander| expander.expand(case)).unwrap_or_default();
-            visit(&Test {
+            let test = Test {
                 bundle: self,
                 id,
                 at: at.location(),
@@ -101,7 +103,11 @@ impl<'a> Bundle<'a> {
                 graph: expansion.graph.and_then(Graph::of),
                 expansion: &expansion,
                 golden: Golden::of_case(case, self),
-            });
+                repeats_the_template: has_shown_the_template && !expansion.is_patched,
+            };
+            has_shown_the_template =
+                has_shown_the_template || !expansion.is_patched && test.graph_meant_to_be_valid().is_some();
+            visit(&test);
         }
     }
 }

@@ -1,6 +1,7 @@
-//! A test's identity: SHA-256 over its canonical walk.
+//! A test's identity: 128-bit hashes of its canonical walk.
 
 use sha2::{Digest as _, Sha256};
+use twox_hash::XxHash3_128;
 
 use super::Test;
 use super::canonical::{Canonical, Sink, Step};
@@ -10,12 +11,20 @@ use crate::wording::hex;
 pub type Digest = [u8; 16];
 
 /// In parts, since some rules ask only whether the graph or the fills differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub graph: Digest,
     pub fills: Digest,
     pub settings: Digest,
     pub golden: Option<Digest>,
+}
+
+/// The parts are hashes already, so mixing them will do for a table.
+impl std::hash::Hash for Identity {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        let [graph, fills, settings] = [self.graph, self.fills, self.settings].map(u128::from_le_bytes);
+        state.write_u128(graph ^ fills ^ settings);
+    }
 }
 
 impl Identity {
@@ -61,21 +70,14 @@ impl Hasher {
     pub fn digest(&mut self, walk: impl FnOnce(&mut Self)) -> Digest {
         self.bytes.clear();
         walk(self);
-        let mut digest = Digest::default();
-        if !self.bytes.is_empty() {
-            digest.copy_from_slice(&Sha256::digest(&self.bytes)[..size_of::<Digest>()]);
-        }
-        digest
+        if self.bytes.is_empty() { Digest::default() } else { XxHash3_128::oneshot(&self.bytes).to_le_bytes() }
     }
 
     #[inline]
-    fn number(&mut self, tag: u8, mut number: u64) {
-        self.bytes.push(tag);
-        while number >= 0x80 {
-            self.bytes.push(number.to_le_bytes()[0] | 0x80);
-            number >>= 7;
-        }
-        self.bytes.push(number.to_le_bytes()[0]);
+    fn number(&mut self, tag: u8, number: u64) {
+        let mut spelling = [tag; 9];
+        spelling[1..].copy_from_slice(&number.to_le_bytes());
+        self.bytes.extend_from_slice(&spelling);
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! The keys of a graph, as hipDNN's JSON converters read them.
 
-use crate::document::{Node, Scalar};
+use crate::document::{Node, Scalar, same_key};
 
 pub const DATA_TYPES: [&str; 19] = [
     "unset",
@@ -116,8 +116,12 @@ pub fn presence(keys: &[Key], name: &str) -> Presence {
 /// Whether `value` only spells out what leaving `name` away would mean.
 #[inline]
 pub fn is_default(keys: &[Key], name: &str, value: Node<'_>) -> bool {
+    // No default is a string or a list, which most values are.
+    if value.is_list() || value.as_str().is_some() {
+        return false;
+    }
     let mut optional = keys.iter().rev().take_while(|key| !matches!(key.presence, Presence::Required));
-    optional.any(|key| matches!(key.presence, Presence::Default(default) if key.name == name && value.as_scalar() == Some(default)))
+    optional.any(|key| matches!(key.presence, Presence::Default(default) if same_key(key.name, name) && value.as_scalar() == Some(default)))
 }
 
 /// Whether this key of a node, or of its `inputs` or `outputs`, holds UIDs.

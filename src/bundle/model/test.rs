@@ -22,6 +22,8 @@ pub struct Test<'a> {
     /// `None` if the test does not come out as a graph.
     pub graph: Option<Graph<'a>>,
     pub golden: Option<Golden<'a>>,
+    /// Whether an earlier case has shown the rules the template's own keys and values, just as this one has them.
+    pub repeats_the_template: bool,
 }
 
 /// What a fault does to a test.

@@ -3,6 +3,8 @@
 //! A sweep builds one from its template and swaps the leaves for each case, so
 //! every value knows the token it came from and a plain case allocates no tree.
 
+#![expect(clippy::inline_always, reason = "most names are constants, which makes a look-up a few instructions")]
+
 use serde_json::Value as Json;
 
 use crate::document::{Member, Node, Scalar, same_key};
@@ -61,12 +63,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, name: &str) -> Option<&Field<'a>> {
         self.fields().iter().find(|field| same_key(field.name, name))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, name: &str) -> Option<&Self> {
         self.field(name).map(|field| &field.value)
     }

@@ -56,7 +56,7 @@ fn remove_from_json(findings: &[&Finding]) -> Result<Plan, Refusal> {
         done.push(format!("removed the second {}", quote(member.name)));
     }
     let change = FileChange::rewrite(document.file(), editor.finish());
-    let result = change.result().map(|file| load::for_fix(&file, Syntax::Json)).transpose()?;
+    let result = change.after.as_ref().map(|file| load::for_fix(file, Syntax::Json)).transpose()?;
     if !result.is_some_and(|result| result.root().equals(document.root())) {
         return Err("that would change the file's meaning".to_owned());
     }

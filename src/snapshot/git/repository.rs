@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gix::ObjectId;
 use gix::bstr::ByteSlice;
 
 use super::subprocess;
+use super::tree::checked_out_blob;
 use crate::failure::{Context, Failure, Result};
 use crate::snapshot::file::{MAX_FILE_BYTES, ReadError};
 
@@ -24,6 +25,8 @@ pub struct Repository {
     handles: Mutex<Vec<gix::Repository>>,
     kept: Mutex<VecDeque<(ObjectId, Vec<u8>)>>,
     top: PathBuf,
+    /// Once anything has loaded it.
+    pub(super) index: OnceLock<Arc<gix::index::File>>,
     pub(super) git_dir: PathBuf,
     pub(super) index_path: PathBuf,
     pub(super) hash: gix::hash::Kind,
@@ -79,6 +82,7 @@ impl Repository {
             shared: repository.clone().into_sync(),
             handles: Mutex::new(vec![repository]),
             kept: Mutex::default(),
+            index: OnceLock::new(),
         }))
     }
 
@@ -130,6 +134,12 @@ impl Repository {
         let Some(remote) = &self.promisor else { return Ok(()) };
         self.with(|repository| ids.retain(|id| !repository.has_object(id)));
         if ids.is_empty() { Ok(()) } else { subprocess::fetch(&self.git_dir, remote, &ids) }
+    }
+
+    /// Where the work tree is known to hold `blob` as `path`.
+    pub fn checkout_of(&self, path: &str, blob: ObjectId) -> Option<PathBuf> {
+        let location = self.top.join(path);
+        (checked_out_blob(self.index.get()?, path, &location)? == blob).then_some(location)
     }
 
     pub fn is_checkout_of(&self, bytes: &[u8], blob: ObjectId) -> bool {

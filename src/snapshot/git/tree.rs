@@ -54,7 +54,9 @@ impl Tree {
         let options = gix::index::decode::Options::default();
         let index = gix::index::File::at(location, repository.hash, true, options)
             .context(|| format!("cannot read git's index {}", location.display()))?;
-        Ok(Self { repository: Arc::clone(repository), top: Top::Index(Arc::new(index)) })
+        let index = Arc::new(index);
+        repository.index.get_or_init(|| Arc::clone(&index));
+        Ok(Self { repository: Arc::clone(repository), top: Top::Index(index) })
     }
 
     fn top(&self) -> Folder<'_> {
@@ -160,14 +162,7 @@ impl Tree {
         let (Top::Index(index), Content::Disk(location)) = (&self.top, file.content()) else {
             return matches!(file.content(), Content::Blob(..));
         };
-        let Some(entry) = index.entry_by_path(file.path().into()) else { return false };
-        let options = stat::Options { use_nsec: true, ..stat::Options::default() };
-        let on_disk = gix::index::fs::Metadata::from_path_no_follow(location).ok();
-        on_disk.and_then(|metadata| Stat::from_fs(&metadata).ok()).is_some_and(|stat| {
-            entry.mode != Mode::SYMLINK
-                && entry.stat.matches(&stat, options)
-                && !entry.stat.is_racy(index.timestamp(), options)
-        })
+        checked_out_blob(index, file.path(), location).is_some()
     }
 
     /// Each data file of the index that is a link, with the path that it leads to.
@@ -188,6 +183,17 @@ impl Tree {
         let links = index.entries().iter().filter(|entry| entry.mode == Mode::COMMIT);
         links.map(|entry| top.join(entry.path(index).to_string())).collect()
     }
+}
+
+/// The blob that `location` holds, if the index's record of size and times proves it.
+pub(super) fn checked_out_blob(index: &gix::index::File, path: &str, location: &Path) -> Option<ObjectId> {
+    let entry = index.entry_by_path(path.into())?;
+    let options = stat::Options { use_nsec: true, ..stat::Options::default() };
+    let stat = Stat::from_fs(&gix::index::fs::Metadata::from_path_no_follow(location).ok()?).ok()?;
+    let is_proven = entry.mode != Mode::SYMLINK
+        && entry.stat.matches(&stat, options)
+        && !entry.stat.is_racy(index.timestamp(), options);
+    is_proven.then_some(entry.id)
 }
 
 fn child_path(folder: &str, name: &[u8]) -> String {

@@ -113,16 +113,19 @@ impl<'a> Shape<'_, 'a> {
         if !object.node.is_map() {
             return;
         }
-        for key in keys {
-            match object.get(key.name) {
-                None if key.presence == Presence::Required => self.missing(owner, object, key.name, Cost::Dropped),
-                None => {}
-                Some(value) => {
-                    if let Some(at) = misfit(value, key.holds) {
-                        self.mistyped(owner, key.name, at, key.holds);
-                    }
-                }
+        let is_known = self.test.repeats_the_template && self.test.shares(object.node);
+        let may_differ = |value: &Value<'_>| !is_known || value.hole.is_some() || !value.is_flat();
+        for field in object.fields().iter().filter(|field| may_differ(&field.value)) {
+            let Some(key) = keys.iter().find(|key| same_key(key.name, field.name)) else { continue };
+            if let Some(at) = misfit(&field.value, key.holds) {
+                self.mistyped(owner, key.name, at, key.holds);
             }
+        }
+        if is_known {
+            return;
+        }
+        for key in keys.iter().filter(|key| key.presence == Presence::Required && object.get(key.name).is_none()) {
+            self.missing(owner, object, key.name, Cost::Dropped);
         }
     }
 
