@@ -33,15 +33,17 @@ def run(bench: Bench) -> None:
 
     for title, name in [
         ("a tree of logic files", "tree"),
+        ("its files under 2 MB", "small"),
         ("one logic file of solutions", "solutions"),
         ("one logic file of rows", "rows"),
     ]:
         megabytes = sum(path.stat().st_size for path in (top / name).rglob("*.yaml")) / 1e6
         ours = bench.ours(f"`check`, {title}, {megabytes:.0f} MB", "check", "--deny-warnings", top / name)
-        bench.compare(top, ours, rapidyaml(top / name))
+        # prek refuses a file of more than 250,000 nodes.
+        peer = prek_builtin("check-yaml", top, "^small/") if name == "small" else rapidyaml(top / name)
+        bench.compare(top, ours, peer)
         if name == "tree":
             once.compare(top, ours, pyyaml(top / name))
-            once.compare(top, ours, prek_builtin("check-yaml", top, "^tree/"))
 
     arguments = ["tensile", "extract", "-i", "medium/gfx942_Cijk.yaml", "-d", "0", "-o", "extracted.yaml"]
     once.compare(top, bench.ours("`tensile extract`, a 4 MB file", *arguments), pyyaml(top / "medium"))

@@ -1,6 +1,7 @@
 """Generates logic files with the layout and the repetition of real ones."""
 
 import random
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -77,15 +78,21 @@ def generate(folder: Path, seed: int, scale: float) -> None:
     """`tree` is a twentieth of the real logic files; `solutions` and `rows` are as large as the largest."""
     if (folder / "complete").exists():
         return
+    shutil.rmtree(folder, ignore_errors=True)
     chance = random.Random(seed)
     for number in range(max(1, round(160 * scale))):
         solutions = min(600, max(1, round(chance.lognormvariate(2.3, 1.9))))
         write_logic(folder / f"tree/Logic/GridBased/gfx942_Cijk_{number}.yaml", chance, solutions, 6 * solutions)
+    for path in (folder / "tree").rglob("*.yaml"):
+        if path.stat().st_size < 2e6:
+            link = folder / "small" / path.relative_to(folder / "tree")
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.hardlink_to(path)
     solutions = max(1, round(2650 * scale))
     write_logic(folder / "solutions/gfx942_Cijk.yaml", chance, solutions, 6 * solutions)
     write_logic(folder / "rows/gfx942_Cijk.yaml", chance, max(1, round(100 * scale)), max(1, round(400_000 * scale)))
     write_logic(folder / "medium/gfx942_Cijk.yaml", chance, max(1, solutions // 5), 6 * max(1, solutions // 5))
     (folder / "config.yaml").write_text(CONFIG.format(last=max(1, round(100 * scale))))
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
-    subprocess.run(["git", "add", "tree"], cwd=folder, check=True)
+    subprocess.run(["git", "add", "small"], cwd=folder, check=True)
     (folder / "complete").touch()
