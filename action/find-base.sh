@@ -33,6 +33,10 @@ reach() {
     git merge-base "$commit" HEAD >/dev/null && echo "$commit"
 }
 
+only_adds_commits() {
+    git merge-base --is-ancestor "$1" HEAD && [ -z "$(git rev-list --merges "$1..HEAD")" ]
+}
+
 require() {
     local commit
     commit=$(reach "$1") ||
@@ -74,12 +78,17 @@ elif [ -n "${MERGE_GROUP_BASE:-}" ]; then
     require "$MERGE_GROUP_BASE"
 elif [ "$GITHUB_EVENT_NAME" = push ]; then
     # A new branch has only zeros before it, and the old tip of a forced push may be gone.
-    if [[ $PUSH_BEFORE =~ [^0] ]] && commit=$(reach "$PUSH_BEFORE"); then
-        finish "$commit"
+    before=
+    if [[ $PUSH_BEFORE =~ [^0] ]]; then before=$(reach "$PUSH_BEFORE") || before=; fi
+    if [ -n "$before" ] && only_adds_commits "$before"; then
+        finish "$before"
     fi
+    # A merge or a rebase may have brought in the default branch's faults, which are not this push's.
     if [ "$GITHUB_REF" != "refs/heads/$DEFAULT_BRANCH" ] && commit=$(reach "refs/heads/$DEFAULT_BRANCH"); then
-        finish "$commit"
+        fork=$(git merge-base "$commit" HEAD)
+        if [ -z "$before" ] || ! git merge-base --is-ancestor "$fork" "$before"; then finish "$commit"; fi
     fi
+    if [ -n "$before" ]; then require "$before"; fi
 fi
 echo "This event has no base to compare with, so the whole tree is checked."
 finish ""

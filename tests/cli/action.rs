@@ -124,6 +124,32 @@ fn a_push_a_new_branch_and_a_forced_push() {
 }
 
 #[test]
+fn a_push_is_not_blamed_for_what_it_takes_from_the_default_branch() {
+    for (update, options) in
+        [("merge -q", "--depth=1"), ("merge -q", ""), ("rebase -q", "--depth=1"), ("rebase -q", "")]
+    {
+        let remote = remote();
+        let before = remote.git("rev-parse topic");
+        remote.git("checkout -q topic");
+        remote.git(&format!("{update} main"));
+        Job::new(&remote, "push", "refs/heads/topic", options)
+            .with("github.event.before", &before)
+            .annotates_only_the_new_copy();
+    }
+}
+
+#[test]
+fn an_amended_push_is_compared_with_its_own_branch() {
+    let remote = remote();
+    let before = remote.git("rev-parse topic");
+    remote.git("checkout -q topic");
+    remote.git("commit -q --amend --allow-empty -m amended");
+    for options in ["--depth=1", ""] {
+        Job::new(&remote, "push", "refs/heads/topic", options).with("github.event.before", &before).run().exits(0);
+    }
+}
+
+#[test]
 fn a_merge_queue_or_a_named_base() {
     let remote = remote();
     let job = |event| Job::new(&remote, event, "refs/pull/1/merge", "--depth=1");
