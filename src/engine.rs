@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::document::Location;
 use crate::failure::{Failure, Result};
 use crate::fix::{Mode, Session};
 use crate::lint::rules::unused_allow;
@@ -98,7 +99,7 @@ fn configure(workspace: &Workspace, found: Option<File>, options: &Options) -> R
     };
     let mut config = Config::load(file.as_ref(), workspace, &registry::rules())?;
     config.choose_rules(options.select.clone(), options.ignore.clone());
-    config.bundle_roots.extend(options.bundle_root.clone());
+    config.bundle_roots.extend(options.bundle_root.clone().map(|root| (root, None)));
     if let Some(census) = &options.census {
         config.census = Some(CensusSource::Named(census.clone()));
     }
@@ -162,8 +163,28 @@ impl<'a> Run<'a> {
         outcome.failures.extend(self.with_job(subject, draft, unlisted));
         outcome.notes.extend(self.with_job(subject, draft, omissions));
         let is_whole_tree = matches!(subject, Subject::Tree(_)) && self.selection.contains(self.workspace.home());
+        outcome.failures.extend(self.with_job(subject, draft, |job| self.absent_roots(job, is_whole_tree))?);
         apply_config(&self.config, &mut outcome, is_whole_tree);
         Ok(outcome)
+    }
+
+    /// A mistyped root would leave its bundles unchecked. A change is told only if it edits the configuration.
+    fn absent_roots(&self, job: &Job<'_>, is_whole_tree: bool) -> Result<Vec<Failure>> {
+        let mut failures = Vec::new();
+        let is_new = |at: &Location| !job.bases.is_empty() && job.bases.iter().all(|base| base.is_changed(at.path()));
+        for (root, at) in &self.config.bundle_roots {
+            let Some(at) = at.as_ref().filter(|at| is_whole_tree || is_new(at)) else { continue };
+            if self.workspace.top().join(root).is_dir() || !job.files.files_under(root)?.is_empty() {
+                continue;
+            }
+            // It may lie outside a sparse checkout.
+            let committed = (job.committed)()?.unwrap_or_default();
+            if committed.iter().all(|tree| tree.files_under(root).is_ok_and(|files| files.is_empty())) {
+                let failure = Failure::new(format!("the bundle root {} is not a folder", quote(root))).at(at.clone());
+                failures.push(failure.help("correct `bundles.roots`; its paths start at the repository root"));
+            }
+        }
+        Ok(failures)
     }
 }
 

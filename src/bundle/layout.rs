@@ -148,7 +148,7 @@ impl<'a> Finder<'a> {
     fn named_root<'p>(&self, folder: &'p str) -> Option<&'p str> {
         path::ancestors(folder).find(|folder| {
             let name = if folder.is_empty() { &self.config.top_name } else { path::name(folder) };
-            is_root_name(name) || self.config.bundle_roots.iter().any(|root| root == folder)
+            is_root_name(name) || self.config.bundle_roots.iter().any(|(root, _)| root == folder)
         })
     }
 

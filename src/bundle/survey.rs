@@ -51,9 +51,8 @@ impl<'a> Survey<'a> {
             return Ok(None);
         }
         // An empty `--bundle-dir` is still the root that was asked about.
-        roots.extend(
-            job.config.bundle_roots.iter().filter(|root| census.is_lead && job.selection.contains(root)).cloned(),
-        );
+        let named = job.config.bundle_roots.iter().map(|(root, _)| root);
+        roots.extend(named.filter(|root| census.is_lead && job.selection.contains(root)).cloned());
         if census.is_lead && (roots.is_empty() || !job.bases.is_empty()) {
             roots.extend(finder.all_roots(job.files)?);
         }

@@ -26,7 +26,8 @@ pub struct Config {
     exclude: Vec<GlobMatcher>,
     pub census: Option<CensusSource>,
     pub capture_dir: Option<PathBuf>,
-    pub bundle_roots: Vec<String>,
+    /// Each with the place where the configuration names it, if it does.
+    pub bundle_roots: Vec<(String, Option<Location>)>,
     /// The path of `tensile.defaults`, and where the configuration names it.
     pub tensile_defaults: Option<(String, Location)>,
     pub allow: Vec<Allow>,
@@ -83,7 +84,8 @@ impl Config {
                         self.census =
                             Some(CensusSource::Configured(self.inner_path(setting.value)?, setting.value.location()));
                     } else {
-                        let roots = items(setting.value)?.map(|root| self.inner_path(root));
+                        let roots =
+                            items(setting.value)?.map(|root| Ok((self.inner_path(root)?, Some(root.location()))));
                         self.bundle_roots = roots.collect::<Result<_>>()?;
                     }
                 }

@@ -35,6 +35,20 @@ fn more_roots_can_be_listed() {
 }
 
 #[test]
+fn a_mistyped_root_does_not_pass() {
+    let repo = Repo::new();
+    repo.write("tests/graphs/quick/notes.json", "{").write("kept/a.txt", "").commit();
+    repo.write(CONFIG, "bundles:\n  roots: [test/graphs]\n").stage();
+    for command in ["check", "hook"] {
+        repo.run(command).exits(2).says("`test/graphs` is not a folder").says(".sweeplint.yaml:2:");
+    }
+    repo.commit().write("kept/b.txt", "").staged().passes();
+
+    repo.write(CONFIG, "bundles:\n  roots: [tests/graphs]\n").commit().git("sparse-checkout set kept");
+    repo.run("check").exits(0);
+}
+
+#[test]
 fn a_change_uses_its_own_sides_configuration() {
     let repo = with_pair();
     repo.stage().write(CONFIG, "rules: {duplicate-case: off}").report("check --staged").finds(&["duplicate-case"]);
