@@ -45,7 +45,7 @@ impl Draft {
             io::Result::Ok((destination, content))
         };
         let (destination, content) = start().context(|| format!("cannot write {shown}"))?;
-        Ok(Self { destination, content: BufWriter::new(content) })
+        Ok(Self { destination, content: BufWriter::with_capacity(1 << 18, content) })
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {

@@ -64,6 +64,19 @@ impl Lines {
         let _ = writeln!(self.0, "{key}={value}");
     }
 
+    /// Adds `1,2;3,4`. There may be millions of these, which `write!` would take most of the run for.
+    fn add_lists(&mut self, key: &str, lists: &[impl AsRef<[i64]>]) {
+        self.0.push_str(key);
+        for (number, list) in lists.iter().enumerate() {
+            self.0.push(if number == 0 { '=' } else { ';' });
+            for (place, value) in list.as_ref().iter().enumerate() {
+                self.0.extend((place > 0).then_some(','));
+                self.0.push_str(itoa::Buffer::new().format(*value));
+            }
+        }
+        self.0.push('\n');
+    }
+
     /// Adds a value as Python prints it.
     fn add_value(&mut self, key: &str, value: Node<'_>) -> Conversion<()> {
         let text = match (value.as_str(), value.as_bool(), value.as_float()) {

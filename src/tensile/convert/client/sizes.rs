@@ -1,7 +1,5 @@
 //! Each size of a config, with its strides and pads.
 
-use std::fmt::{self, Display};
-
 use super::Lines;
 use super::problem_type::ProblemType;
 use crate::document::{Member, Node};
@@ -121,15 +119,15 @@ impl Problem {
     }
 
     pub fn write(&self, indices: usize, lines: &mut Lines) {
-        lines.add("problem-size", Commas(&self.size[..indices]));
+        lines.add_lists("problem-size", &[&self.size[..indices]]);
         let strides = ["a-strides", "b-strides", "c-strides", "d-strides"].into_iter().zip(&self.strides);
         for (key, strides) in strides.filter(|(_, strides)| !strides.is_empty()) {
-            lines.add(key, Commas(strides));
+            lines.add_lists(key, &[strides]);
         }
         for (key, pads) in
             ["a-zero-pads", "b-zero-pads"].into_iter().zip(&self.zero_pads).filter(|(_, pads)| !pads.is_empty())
         {
-            lines.add(key, pads.iter().map(|pad| Commas(pad).to_string()).collect::<Vec<_>>().join(";"));
+            lines.add_lists(key, pads);
         }
     }
 }
@@ -155,15 +153,4 @@ fn zero_pads(mut pads: Vec<[i64; 4]>, keys: [&str; 2], entry: Node<'_>) -> Conve
         }
     }
     Ok(pads)
-}
-
-struct Commas<'a>(&'a [i64]);
-
-impl Display for Commas<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .enumerate()
-            .try_for_each(|(number, value)| write!(formatter, "{}{value}", if number == 0 { "" } else { "," }))
-    }
 }
