@@ -186,8 +186,13 @@ impl<'a> Node<'a> {
     #[inline(always)]
     fn find_key(self, name: &str) -> Option<u32> {
         let text = self.document.text.as_bytes();
-        let mut keys = self.keys().filter(|(_, range)| range.len() == name.len());
-        keys.find(|(_, range)| text.get(range.clone()).is_some_and(|key| same_key(key, name))).map(|(key, _)| key)
+        // `Iterator::find` would not be inlined.
+        for (key, range) in self.keys() {
+            if range.len() == name.len() && text.get(range).is_some_and(|key| same_key(key, name)) {
+                return Some(key);
+            }
+        }
+        None
     }
 
     pub fn member(self, name: &str) -> Option<Member<'a>> {
