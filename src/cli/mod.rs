@@ -12,6 +12,7 @@ mod output;
 mod reporting;
 mod show;
 mod tensile;
+mod threads;
 mod translations;
 mod verify;
 
@@ -79,6 +80,10 @@ impl Status {
 pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let output = Output::new(arguments.color);
+    // Its threads only wait for translators.
+    if !matches!(arguments.command, Command::Translations(_)) {
+        threads::limit();
+    }
     let status = arguments.command.run(&output).unwrap_or_else(|failure| {
         output.failure(&failure);
         Status::Failed
