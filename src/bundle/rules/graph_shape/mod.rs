@@ -206,8 +206,6 @@ fn misfit<'a>(value: &Value<'a>, holds: Type) -> Option<Node<'a>> {
     let node = value.node;
     let is_whole = |node: Node<'_>| matches!(node.as_scalar(), Some(Scalar::Int(_) | Scalar::Unsigned(_)));
     let fits = match holds {
-        // Nearly every list is of plain integers, which this tells fastest.
-        Type::Wholes if value.is_flat() && node.is_list() && node.items().all(|item| item.as_int().is_some()) => true,
         Type::Wholes if node.is_list() => return value.items().find(|item| !is_whole(*item)),
         Type::List if node.is_list() => return value.items().find(|item| !item.is_map()),
         Type::Wholes | Type::List => false,
