@@ -179,7 +179,8 @@ impl<'a> Run<'a> {
             }
             // It may lie outside a sparse checkout.
             let committed = (job.committed)()?.unwrap_or_default();
-            if committed.iter().all(|tree| tree.files_under(root).is_ok_and(|files| files.is_empty())) {
+            let stored = committed.iter().map(|tree| tree.files_under(root)).collect::<Result<Vec<_>>>()?;
+            if stored.iter().all(Vec::is_empty) {
                 let failure = Failure::new(format!("the bundle root {} is not a folder", quote(root))).at(at.clone());
                 failures.push(failure.help("correct `bundles.roots`; its paths start at the repository root"));
             }
