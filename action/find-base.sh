@@ -33,6 +33,7 @@ reach() {
     git merge-base "$commit" HEAD >/dev/null && echo "$commit"
 }
 
+# Such a push needs no look at the default branch, whose history may be long to fetch.
 only_adds_commits() {
     git merge-base --is-ancestor "$1" HEAD && [ -z "$(git rev-list --merges "$1..HEAD")" ]
 }

@@ -8,6 +8,9 @@ use tempfile::NamedTempFile;
 
 use crate::failure::{Context, Failure, Result};
 
+/// A client config may have millions of lines.
+const BUFFER_BYTES: usize = 256 << 10;
+
 /// A file's content, written beside where it will be.
 pub struct Draft {
     destination: PathBuf,
@@ -45,7 +48,7 @@ impl Draft {
             io::Result::Ok((destination, content))
         };
         let (destination, content) = start().context(|| format!("cannot write {shown}"))?;
-        Ok(Self { destination, content: BufWriter::with_capacity(1 << 18, content) })
+        Ok(Self { destination, content: BufWriter::with_capacity(BUFFER_BYTES, content) })
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
