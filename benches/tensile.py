@@ -33,7 +33,7 @@ def run(bench: Bench) -> None:
 
     for title, name in [
         ("a tree of logic files", "tree"),
-        ("its files under 2 MB", "small"),
+        ("the logic files under 2 MB", "small"),
         ("one logic file of solutions", "solutions"),
         ("one logic file of rows", "rows"),
     ]:
